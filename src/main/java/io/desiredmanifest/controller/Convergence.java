@@ -2,7 +2,6 @@ package io.desiredmanifest.controller;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.desiredmanifest.api.Action;
 import io.desiredmanifest.api.Cause;
 import io.desiredmanifest.api.DesiredManifest;
@@ -25,7 +24,6 @@ import io.desiredmanifest.preview.Fault;
 import io.desiredmanifest.preview.Findings;
 import io.desiredmanifest.preview.Memo;
 import io.desiredmanifest.preview.Subject;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -42,15 +40,10 @@ final class Convergence {
     /** An object that changes under each attempt gets a pause after this many. */
     private static final int ATTEMPTS = 3;
 
-    /** One {@code kubectl apply} that moves an object changes the two DesiredManifests a moment apart. */
-    private static final Duration HAND_OVER = Duration.ofMillis(250);
-
-    /** How long a deletion waits for the previews of other sets that have changed. */
-    private static final Duration PEERS = Duration.ofSeconds(10);
-
     /** How it ended. {@code retry} says that a timer, and no watch, must bring the next attempt. */
     record Result(Verdict verdict, Set<Interests.Kind> remedies, boolean retry) {}
 
+    private final Reconciliation.Context context;
     private final Services services;
     private final Tracked tracked;
     private final Reporter reporter;
@@ -58,25 +51,30 @@ final class Convergence {
     private final Spec spec;
     private final Connection tenant;
     private final Memo memo;
-    private final Set<ObjectKey> references;
+
     private final @Nullable String commit;
-    private final Room room;
+    private final Room roomBefore;
     private final Instant began;
 
     private Ledger ledger;
     private Inventory inventory;
 
+    /** What the last preview leaves. */
+    private Room room;
+
     Convergence(Reconciliation.Context context, Memo memo, @Nullable String commit) {
+        this.context = context;
         this.services = context.services();
         this.tracked = context.tracked();
         this.reporter = context.reporter();
         this.manifest = context.manifest();
         this.tenant = context.tenant();
-        this.references = context.references();
+
         this.spec = manifest.getSpec();
         this.memo = memo;
         this.commit = commit;
-        this.room = Room.in(manifest);
+        this.roomBefore = Room.in(manifest);
+        this.room = roomBefore;
         this.began = now();
         this.ledger = Ledger.of(reporter.status());
         this.inventory = Inventory.of(reporter.status().inventory());
@@ -116,14 +114,15 @@ final class Convergence {
         long start = System.nanoTime();
         Findings findings = services.previewer().preview(subject, objects, tenant.dryRuns(), memo, keys -> {
             Set<ObjectKey> all = new HashSet<>(keys);
-            all.addAll(references);
+            all.addAll(context.references());
             tracked.watch(all, tracked.interests().kinds());
         });
         if (ledger.equals(Ledger.of(reporter.status())) && ledger.run() == null) {
             services.meters().previews.record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
         }
+        room = roomBefore.after(findings);
         if (ledger.run() == null) {
-            room.after(findings).require();
+            room.require();
         }
         inventory = findings.inventory();
         services.peers()
@@ -171,28 +170,21 @@ final class Convergence {
     /** The watches may lag, so a remembered plan is checked against the live objects before any of it is written. */
     private boolean mustLookAgain(Findings findings, Sync.Applying applying) {
         boolean deletes = applying.due().changes().stream().anyMatch(change -> change.action() == Action.Delete);
-        if (deletes) {
-            awaitClaims(findings, applying);
-        }
-        if (findings.remembered()) {
-            memo.doubtChanges();
-        }
-        return deletes || findings.remembered();
-    }
-
-    /** Before a deletion: a set that changed at the same moment may be about to ask for the object. */
-    private void awaitClaims(Findings findings, Sync.Applying applying) {
-        Instant since = requireNonNullElse(tracked.deletingSince, began);
-        Duration waited = Duration.between(since, now());
-        boolean early = !applying.approved() && waited.compareTo(HAND_OVER) < 0;
-        if (early || (waited.compareTo(PEERS) < 0 && !services.peers().haveClaimed(tracked.id))) {
-            tracked.deletingSince = since;
+        if (deletes
+                && tracked.handOver.mustWait(
+                        began,
+                        now(),
+                        applying.approved(),
+                        () -> services.peers().haveClaimed(tracked.id))) {
             if (!ledger.equals(Ledger.of(reporter.status()))) {
                 reporter.record(verdict(findings, applying));
             }
             throw new PostponedException();
         }
-        tracked.deletingSince = null;
+        if (findings.remembered()) {
+            memo.doubtChanges();
+        }
+        return deletes || findings.remembered();
     }
 
     /** Records the inventory and the approved changes, unless a crash could lose nothing. */
@@ -216,7 +208,7 @@ final class Convergence {
     private Applied.@Nullable Stop apply(Subject subject, Sync.Applying applying) {
         Recheck recheck = services.previewer().recheck(subject, tenant.dryRuns(), memo);
         long start = System.nanoTime();
-        Applied applied = Applier.apply(applying.due(), tenant, recheck, new Supervision());
+        Applied applied = Applier.apply(applying.due(), tenant, recheck, new Supervision(context, memo));
         services.meters().applies.record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
         applied.written().stream()
                 .map(Change::key)
@@ -243,7 +235,7 @@ final class Convergence {
     }
 
     private Result result(Findings findings, Sync sync, boolean retry) {
-        tracked.deletingSince = null;
+        tracked.handOver.end();
         Optional<Fault> fault = findings.fault();
         boolean passing = fault.isPresent()
                 && fault.get() != Fault.INVALID
@@ -262,12 +254,7 @@ final class Convergence {
                 ? found
                 : new Plan(run.revision().planId(), found.set(), found.changes(), found.unchanged());
         return new Verdict(
-                Report.of(
-                        shown,
-                        findings.errors(),
-                        findings.warnings(),
-                        commit,
-                        room.after(findings).forPreview()),
+                Report.of(shown, findings.errors(), findings.warnings(), commit, room.forPreview()),
                 findings.fault()
                         .map(fault -> new Verdict.Failure(fault.reason(), findings.errors(), fault.stalls()))
                         .orElse(null),
@@ -280,35 +267,5 @@ final class Convergence {
 
     private Instant now() {
         return services.clock().instant();
-    }
-
-    private final class Supervision implements Applier.Supervisor {
-        @Override
-        public boolean stillWanted() {
-            // The cache may be behind a resource that was read past it, never ahead without a change.
-            return !tracked.inbox.mentions(references)
-                    && services.manifests()
-                            .outline(tracked.id)
-                            .filter(cached -> cached.getMetadata().getUid().equals(tracked.uid)
-                                    && cached.getMetadata().getGeneration()
-                                            <= manifest.getMetadata().getGeneration())
-                            .isPresent();
-        }
-
-        @Override
-        public void beforeWrite() {
-            services.leadership().check();
-        }
-
-        @Override
-        public void written(Change change, @Nullable ObjectNode result) {
-            memo.applied(change, result);
-            services.meters().changes(change.action()).increment();
-        }
-
-        @Override
-        public void failed(Change change) {
-            memo.forget(change.key());
-        }
     }
 }

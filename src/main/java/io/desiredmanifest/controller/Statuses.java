@@ -5,13 +5,14 @@ import io.desiredmanifest.api.DesiredManifest;
 import io.desiredmanifest.api.Names;
 import io.desiredmanifest.api.Problem;
 import io.desiredmanifest.api.Reason;
+import io.desiredmanifest.api.Revision;
 import io.desiredmanifest.api.Run;
 import io.desiredmanifest.api.Spec;
 import io.desiredmanifest.api.Status;
 import io.desiredmanifest.preview.Findings;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -104,11 +105,8 @@ final class Statuses {
         if (unhealthy.getFirst().failed()) {
             return add(Condition.READY, false, Reason.Unhealthy, which);
         }
-        Instant since = Collections.max(List.of(
-                Instant.parse(transition(Condition.READY, "False")),
-                Instant.parse(synced.lastTransitionTime()),
-                lastWrite(verdict.ledger())));
-        return now.isBefore(deadline(since, manifest.getSpec()))
+        return now.isBefore(
+                        deadline(transition(Condition.READY, "False"), synced, verdict.ledger(), manifest.getSpec()))
                 ? add(Condition.READY, false, Reason.Progressing, which)
                 : add(
                         Condition.READY,
@@ -122,25 +120,24 @@ final class Statuses {
         return status.condition(Condition.READY)
                 .filter(ready -> ready.has(Reason.Progressing))
                 .map(ready -> deadline(
-                        Collections.max(List.of(
-                                Instant.parse(ready.lastTransitionTime()),
-                                Instant.parse(status.condition(Condition.SYNCED)
-                                        .orElseThrow()
-                                        .lastTransitionTime()),
-                                lastWrite(Ledger.of(status)))),
+                        ready.lastTransitionTime(),
+                        status.condition(Condition.SYNCED).orElseThrow(),
+                        Ledger.of(status),
                         spec));
     }
 
-    /** Times in status are cut to the second. */
-    private static Instant deadline(Instant since, Spec spec) {
-        return since.plus(spec.healthTimeout()).plusSeconds(1);
-    }
-
-    private static Instant lastWrite(Ledger ledger) {
-        return Stream.concat(Stream.ofNullable(ledger.run()).map(Run::revision), ledger.history().stream())
-                .findFirst()
-                .map(revision -> Instant.parse(revision.time()))
-                .orElse(Instant.MIN);
+    /** The timeout counts from the latest of three moments. Times in status are cut to the second. */
+    private static Instant deadline(String unreadySince, Condition synced, Ledger ledger, Spec spec) {
+        Stream<String> lastWrite = Stream.concat(
+                        Stream.ofNullable(ledger.run()).map(Run::revision), ledger.history().stream())
+                .limit(1)
+                .map(Revision::time);
+        return Stream.concat(Stream.of(unreadySince, synced.lastTransitionTime()), lastWrite)
+                .map(Instant::parse)
+                .max(Comparator.naturalOrder())
+                .orElseThrow()
+                .plus(spec.healthTimeout())
+                .plusSeconds(1);
     }
 
     private static Problem problem(Findings.Unhealthy object) {

@@ -26,6 +26,7 @@ final class Tracked {
     final Id id;
     final String uid;
     final Fights fights = new Fights();
+    final HandOver handOver = new HandOver();
     final Inbox inbox;
     final Backoff backoff = new Backoff();
     final SetLoader loader;
@@ -40,10 +41,6 @@ final class Tracked {
 
     @Nullable
     Setback setback;
-
-    /** Since when a plan with deletions has waited for other sets. */
-    @Nullable
-    Instant deletingSince;
 
     /** The first objects that the apply under way has written. */
     final List<ObjectKey> written = new ArrayList<>();

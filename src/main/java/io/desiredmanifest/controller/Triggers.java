@@ -1,7 +1,6 @@
 package io.desiredmanifest.controller;
 
 import io.desiredmanifest.api.DesiredManifest;
-import io.desiredmanifest.cluster.Waits;
 import io.javaoperatorsdk.operator.api.reconciler.Constants;
 import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
@@ -9,7 +8,6 @@ import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.ResourceAction;
 import io.javaoperatorsdk.operator.processing.event.source.controller.ResourceEvent;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -38,13 +36,15 @@ final class Triggers {
     void afterDeletion(Id id, Supplier<Optional<DesiredManifest>> successor) {
         Thread reconciliation = Thread.currentThread();
         Thread.startVirtualThread(() -> {
-            if (Waits.until(Duration.ofDays(1), () -> !reconciliation.isAlive())) {
-                successor
-                        .get()
-                        .ifPresent(manifest -> fire(
-                                id,
-                                new ResourceEvent(ResourceAction.ADDED, ResourceID.fromResource(manifest), manifest)));
+            try {
+                reconciliation.join();
+            } catch (InterruptedException shutdown) {
+                return;
             }
+            successor
+                    .get()
+                    .ifPresent(manifest -> fire(
+                            id, new ResourceEvent(ResourceAction.ADDED, ResourceID.fromResource(manifest), manifest)));
         });
     }
 

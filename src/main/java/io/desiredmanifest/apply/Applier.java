@@ -108,8 +108,8 @@ public final class Applier {
             } catch (ApiException e) {
                 if ((e.code() != 409 && e.code() != 404) || conflicts == CONFLICTS) {
                     supervisor.failed(change);
-                    stops.add(new Applied.Failed(
-                            List.of(change.key().problem(null, Masking.scrub(e.getMessage(), change.states())))));
+                    stops.add(new Applied.Failed(List.of(change.key()
+                            .problem(null, Masking.scrubber(change.states()).apply(e.getMessage())))));
                     return false;
                 }
                 Optional<Change> again = recheck(approved, patience);

@@ -9,8 +9,10 @@ import io.desiredmanifest.manifest.Json;
 import io.desiredmanifest.manifest.Pointer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The place of a field, as {@code managedFields} spells it: {@code f:name}, {@code k:{key}} or {@code v:value}. */
@@ -46,6 +48,20 @@ public record FieldPath(List<String> segments) {
             node = isField(segment) ? node.path(segment.substring(2)) : node.path(indexOf(node, segment));
         }
         return node;
+    }
+
+    /** Finds the children of one value by their segments, with one pass over a list for all of them. */
+    static Function<String, JsonNode> childrenOf(JsonNode value) {
+        if (!value.isArray()) {
+            return segment -> isField(segment) ? value.path(segment.substring(2)) : MissingNode.getInstance();
+        }
+        Map<List<String>, Map<String, JsonNode>> indexes = new HashMap<>();
+        return segment -> indexes.computeIfAbsent(
+                        keyNames(segment),
+                        keys -> value.valueStream()
+                                .collect(
+                                        Collectors.toMap(item -> entry(item, keys), item -> item, (first, _) -> first)))
+                .getOrDefault(segment, MissingNode.getInstance());
     }
 
     /** The shortest beginning of this path that a tree lacks, or all of it. */

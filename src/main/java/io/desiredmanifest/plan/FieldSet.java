@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /**
  * A set of fields, as a tree. The union of all managers' sets is also the object's shape: it tells which lists have
@@ -150,11 +151,13 @@ public record FieldSet(Map<String, FieldSet> children) {
                 result.forEach(entry -> opened.put(FieldPath.entry(entry, List.of()), LEAF));
             }
         }
+        Function<String, JsonNode> requested = FieldPath.childrenOf(request);
+        Function<String, JsonNode> inResult = FieldPath.childrenOf(result);
+        Function<String, JsonNode> inLive = FieldPath.childrenOf(live);
         children.forEach((segment, child) -> {
-            FieldPath step = FieldPath.ROOT.child(segment);
-            JsonNode inner = step.find(request);
+            JsonNode inner = requested.apply(segment);
             if (!inner.isMissingNode()) {
-                opened.put(segment, child.opened(inner, step.find(result), step.find(live)));
+                opened.put(segment, child.opened(inner, inResult.apply(segment), inLive.apply(segment)));
             }
         });
         return opened.isEmpty() ? this : new FieldSet(opened);

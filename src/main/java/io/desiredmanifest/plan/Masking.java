@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -117,11 +118,11 @@ public final class Masking {
     }
 
     /**
-     * A server's message about an object, fit for status: masked, and then cut to length.
+     * Makes a server's messages about an object fit for status: masked, and then cut to length.
      *
      * @param states the states of the object that the server saw, desired and live
      */
-    public static String scrub(String message, List<? extends JsonNode> states) {
+    public static UnaryOperator<String> scrubber(List<? extends JsonNode> states) {
         List<JsonNode> secrets = new ArrayList<>();
         for (JsonNode state : states) {
             if (GroupKind.of(state).equals(Kinds.SECRET)) {
@@ -130,9 +131,14 @@ public final class Masking {
                 secrets.addAll(embeddedSecrets(state).values());
             }
         }
-        String text = secrets.isEmpty()
-                ? message
-                : QUOTED_BY_SERVER.matcher(without(values(secrets), message)).replaceAll("$1" + MASK);
+        Set<String> values = values(secrets);
+        return secrets.isEmpty()
+                ? Masking::shorten
+                : message -> shorten(
+                        QUOTED_BY_SERVER.matcher(without(values, message)).replaceAll("$1" + MASK));
+    }
+
+    public static String shorten(String text) {
         return text.length() <= LONGEST_MESSAGE ? text : cut(text, LONGEST_MESSAGE - 300) + " … " + tail(text, 290);
     }
 

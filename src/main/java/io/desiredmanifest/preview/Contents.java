@@ -11,13 +11,14 @@ import io.desiredmanifest.cluster.Parallel;
 import io.desiredmanifest.manifest.GroupKind;
 import io.desiredmanifest.manifest.Kinds;
 import io.desiredmanifest.manifest.ObjectKey;
-import io.desiredmanifest.plan.Change;
 import io.desiredmanifest.plan.Masking;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Predicate;
 
 /** Looks inside a Namespace or a CRD for objects that its deletion must not take along. */
 final class Contents {
@@ -40,11 +41,23 @@ final class Contents {
 
     /** One such object, and why it is needed. */
     Optional<String> needed() {
+        Predicate<ObjectKey> inside = inner -> isNamespace ? inner.namespace().equals(key.name()) : inner.is(defined);
         return scope.set().targets().keySet().stream()
-                .filter(inner -> isNamespace ? inner.namespace().equals(key.name()) : inner.is(defined))
+                .filter(inside)
                 .findFirst()
                 .map(wanted -> wanted + ", which is in the set")
-                .or(this::guarded);
+                .or(this::guarded)
+                // What the plan releases is known also of a kind that the account may not list.
+                .or(() -> scope.earlier().keySet().stream()
+                        .filter(inside.and(this::released))
+                        .min(Comparator.naturalOrder())
+                        .map(kept -> kept + ", which is released"));
+    }
+
+    private boolean released(ObjectKey inner) {
+        return scope.planned(inner)
+                .filter(change -> change.action() == Action.Release)
+                .isPresent();
     }
 
     /** As {@link #needed}, for a replacement, after which the set's own objects are created again. */
@@ -59,10 +72,9 @@ final class Contents {
         if (found.isEmpty() && !unlisted.isEmpty()) {
             warnings.add(key.problem(
                     null,
-                    Masking.scrub(
+                    Masking.shorten(
                             "The account may not list these kinds, so protected objects among them were not seen: "
-                                    + String.join(", ", unlisted),
-                            List.of())));
+                                    + String.join(", ", unlisted))));
         }
         return found;
     }
@@ -90,7 +102,7 @@ final class Contents {
     }
 
     private Optional<String> whyNeeded(ObjectKey inner, JsonNode metadata) {
-        Optional<Action> planned = scope.planned(inner).map(Change::action);
+
         // Controllers copy annotations to the objects that they make, such as a Deployment's ReplicaSets.
         boolean derived = metadata.at("/metadata/ownerReferences")
                 .valueStream()
@@ -98,8 +110,8 @@ final class Contents {
         if (Protection.forbidden(metadata) && !derived) {
             return Optional.of("is annotated " + Names.PRUNE + ": \"false\"");
         }
-        if (planned.isPresent()) {
-            return planned.filter(Action.Release::equals).map(_ -> "is released");
+        if (scope.planned(inner).isPresent()) {
+            return Optional.of("is released").filter(_ -> released(inner));
         }
         if (inner.is(Kinds.DESIRED_MANIFEST)) {
             return Optional.of("would be deleted with it");

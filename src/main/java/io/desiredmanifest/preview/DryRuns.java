@@ -16,8 +16,12 @@ import io.desiredmanifest.manifest.Kinds;
 import io.desiredmanifest.manifest.ObjectKey;
 import io.desiredmanifest.plan.Write;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -128,20 +132,31 @@ final class DryRuns {
         if (!message.find()) {
             return false;
         }
-        boolean mended = false;
-        for (Matcher complaint = COMPLAINT.matcher(message.group(1)); complaint.find(); ) {
-            ServerPath path = ServerPath.find(request, complaint.group(1));
-            String field = path.whole() ? path.indexed() : complaint.group(1).substring(1);
-            Matcher duplicate = DUPLICATE.matcher(complaint.group(2));
-            if (duplicate.matches()) {
-                mended |= path.last()
-                        .filter(list -> keepLast(list.value(), field, duplicate.group(1)))
-                        .isPresent();
-            } else {
+        Map<String, ServerPath.Step> bad = new HashMap<>();
+        List<MatchResult> complaints =
+                COMPLAINT.matcher(message.group(1)).results().toList();
+        for (MatchResult complaint : complaints) {
+            if (!DUPLICATE.matcher(complaint.group(2)).matches()) {
+                ServerPath path = ServerPath.find(request, complaint.group(1));
+                String field =
+                        path.whole() ? path.indexed() : complaint.group(1).substring(1);
                 malformed.add(
                         new ApiException.FieldCause("FieldValueInvalid", field, plainly(complaint.group(2), path)));
-                path.last().ifPresent(ServerPath.Step::remove);
-                mended |= path.whole();
+                path.last().ifPresent(step -> bad.put(field, step));
+            }
+        }
+        // The last entry of a list goes first, or the indices of the others would shift.
+        bad.values().stream()
+                .sorted(Comparator.comparingInt(ServerPath.Step::index).reversed())
+                .forEach(ServerPath.Step::remove);
+        boolean mended = !bad.isEmpty();
+        for (MatchResult complaint : complaints) {
+            Matcher duplicate = DUPLICATE.matcher(complaint.group(2));
+            if (duplicate.matches()) {
+                ServerPath path = ServerPath.find(request, complaint.group(1));
+                mended |= path.last()
+                        .filter(list -> keepLast(list.value(), path.indexed(), duplicate.group(1)))
+                        .isPresent();
             }
         }
         return mended;

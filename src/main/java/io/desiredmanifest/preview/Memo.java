@@ -70,7 +70,7 @@ public final class Memo {
             Observed live = Observed.inSync(result, Owner.of(result).orElse(new Owner("", "")), target);
             after = new Finding(
                     change.key(),
-                    target.intent(),
+                    target.basis(),
                     live,
                     new Finding.InSync(),
                     before == null ? List.of() : before.warnings(),

@@ -2,7 +2,6 @@ package io.desiredmanifest.preview;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.desiredmanifest.api.Action;
 import io.desiredmanifest.api.Problem;
 import io.desiredmanifest.cluster.ApiException;
 import io.desiredmanifest.cluster.Interests;
@@ -10,9 +9,7 @@ import io.desiredmanifest.cluster.Request;
 import io.desiredmanifest.manifest.Json;
 import io.desiredmanifest.manifest.Kinds;
 import io.desiredmanifest.manifest.ObjectKey;
-import io.desiredmanifest.manifest.Stage;
 import io.desiredmanifest.plan.Edit;
-import io.desiredmanifest.plan.FieldPath;
 import io.desiredmanifest.plan.FieldSet;
 import io.desiredmanifest.plan.ManagedFields;
 import io.desiredmanifest.plan.Masking;
@@ -23,8 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +34,7 @@ final class ObjectPreview {
     private final Owner owner;
     private final Prerequisites prerequisites;
     private final Changes changes;
+    private final Deferring deferring;
 
     private final Set<Interests.Kind> watched = new HashSet<>();
     private List<DryRuns.Warning> warnings = List.of();
@@ -51,6 +48,7 @@ final class ObjectPreview {
         this.owner = scope.subject().owner();
         this.prerequisites = new Prerequisites(scope, target);
         this.changes = new Changes(target, scope.subject());
+        this.deferring = new Deferring(scope, target, prerequisites, found -> warnings = found);
     }
 
     /** {@code last} is an earlier finding on the same basis, which stands if the live object changed only elsewhere. */
@@ -63,7 +61,9 @@ final class ObjectPreview {
                 && prerequisites.pendingDefinition().isEmpty();
         for (int conflicts = 0; ; conflicts++) {
             try {
-                live = unread || doomed() ? null : objects.read(key).orElse(null);
+                live = unread || prerequisites.doomed()
+                        ? null
+                        : objects.read(key).orElse(null);
                 Optional<Finding> carried = last == null ? Optional.empty() : last.carriedTo(observe(last.outcome()));
                 return carried.orElseGet(() -> finding(basis, live == null ? creation() : update(live)));
             } catch (ApiException e) {
@@ -80,15 +80,6 @@ final class ObjectPreview {
         }
     }
 
-    /** Whether the plan replaces the object's CRD, which takes the object with it. */
-    private boolean doomed() {
-        return prerequisites
-                .pendingDefinition()
-                .flatMap(crd -> scope.planned(crd.key()))
-                .filter(change -> change.action() == Action.Replace)
-                .isPresent();
-    }
-
     private Finding.Outcome creation() {
         ObjectNode request = target.request(owner);
         if (key.is(Kinds.JOB)
@@ -96,7 +87,7 @@ final class ObjectPreview {
                 && request.path("spec").hasNonNull("ttlSecondsAfterFinished")) {
             return new Finding.InSync(); // It ran, and its time to live is over.
         }
-        return orDeferred(
+        return deferring.run(
                 () -> {
                     DryRuns.Passed passed =
                             DryRuns.apply(scope.client(), target.path(), Write.Precondition.ABSENT, request);
@@ -111,13 +102,9 @@ final class ObjectPreview {
 
     private Finding.Outcome update(ObjectNode found) {
         ManagedFields managed = ManagedFields.of(found);
-        Merger merger = new Merger(
-                scope,
-                target,
-                found,
-                managed,
-                autoscaled(found, managed) ? scope.set().withReplicas(target.ignored()) : target.ignored());
-        Finding.Outcome outcome = orDeferred(
+        Replicas replicas = new Replicas(scope, target, found, managed, watched);
+        Merger merger = new Merger(scope, target, found, managed, replicas.ignored());
+        Finding.Outcome outcome = deferring.run(
                 () -> switch (merger.merge()) {
                     case Merger.InPlace inPlace -> {
                         warnings = inPlace.warnings();
@@ -125,6 +112,7 @@ final class ObjectPreview {
                     }
                     case Merger.Immutable immutable -> {
                         warnings = immutable.warnings();
+                        replicas.carryOver(immutable);
                         yield replacement(found, changes.replace(found, managed, immutable));
                     }
                 },
@@ -186,91 +174,25 @@ final class ObjectPreview {
         return new Finding.Failed(new Failure(Fault.OWNED_ELSEWHERE, List.of(owned), owners));
     }
 
-    /** Autoscalers are listed only when the apply would otherwise change the replicas. */
-    private boolean autoscaled(ObjectNode found, ManagedFields managed) {
-        JsonNode replicas = found.path("spec").path("replicas");
-        if (!replicas.isNumber() || key.namespace().isEmpty()) {
-            return false;
-        }
-        JsonNode wanted = target.object().tree().path("spec").path("replicas");
-        boolean applied = managed.ours().has(FieldPath.of("spec", "replicas")) || !owner.owns(found);
-        if (wanted.isMissingNode() ? !applied : wanted.equals(replicas)) {
-            return false;
-        }
-        watched.add(new Interests.Kind(Kinds.AUTOSCALER, key.namespace(), false));
-        return scope.autoscalers().target(key, managed);
-    }
-
-    /** Makes the real dry run, or else, if the plan itself is what it waits for, validates the object another way. */
-    private Finding.Outcome orDeferred(
-            Supplier<Finding.Outcome> real, Function<Prerequisites.Wait, Finding.Outcome> deferred) {
-        Optional<SetFacts.Definition> crd = prerequisites.pendingDefinition();
-        if (crd.isPresent()) {
-            return underNewDefinition(crd.get(), real, deferred);
-        }
-        Optional<Prerequisites.Wait> wait = prerequisites.knownWait();
-        if (wait.isEmpty()) {
-            try {
-                return real.get();
-            } catch (ApiException e) {
-                wait = Optional.of(prerequisites.excuse(e).orElseThrow(() -> e));
-                // The basis does not cover a webhook, nor what comes in the same phase.
-                reusable = prerequisites.namespaceIsNew() || Prerequisites.isBinding(key);
-            }
-        }
-        warnings = prerequisites.validate(owner);
-        reusable &= !key.is(Kinds.POD);
-        return deferred.apply(wait.get());
-    }
-
-    private Finding.Outcome underNewDefinition(
-            SetFacts.Definition crd,
-            Supplier<Finding.Outcome> real,
-            Function<Prerequisites.Wait, Finding.Outcome> deferred) {
-        Finding definition = scope.earlier().get(crd.key());
-        if (definition != null && definition.outcome() instanceof Finding.Failed) {
-            reusable = false;
-            return new Finding.Unknown();
-        }
-        reusable = scope.planned(crd.key()).isPresent();
-        boolean judged = SchemaCheck.run(scope.client(), crd, target);
-        Stage stage = target.step().stage();
-        try {
-            if (!doomed()) {
-                return real.get();
-            }
-        } catch (ApiException e) {
-            // The server checks the account's rights even for a kind that it does not know.
-            Optional<Prerequisites.Wait> wait = prerequisites.excuse(e);
-            boolean byOldSchema = Refusals.fault(e) == Fault.INVALID
-                    || (e.code() == 404 && Refusals.missing(e, key.namespace()).isEmpty());
-            if (wait.isEmpty()
-                    && !byOldSchema
-                    && !(Refusals.fault(e) == Fault.FORBIDDEN && prerequisites.grantsRights())) {
-                throw e;
-            }
-            stage = wait.map(Prerequisites.Wait::stage).orElse(stage);
-        }
-        prerequisites.requireNamespace();
-        String how = judged
-                ? "was validated against that schema. Admission is checked"
-                : "could not be validated. It is checked";
-        return deferred.apply(new Prerequisites.Wait(
-                crd.key() + " comes with this plan, and the object " + how + " by a dry run before it is written.",
-                stage));
-    }
-
     private Finding finding(String basis, Finding.Outcome outcome) {
         if (outcome instanceof Finding.Failed failed) {
             return Finding.failed(key, basis, observe(outcome), failed.failure());
         }
         Stream<DryRuns.Warning> unchecked =
                 key.is(Kinds.SERVICE) && outcome instanceof Finding.Changed ? unusualNodePorts() : Stream.empty();
-        List<Problem> problems = Stream.concat(warnings.stream(), unchecked)
-                .map(warning -> key.problem(warning.field(), Masking.scrub(warning.message(), states())))
+        List<DryRuns.Warning> all = Stream.concat(warnings.stream(), unchecked).toList();
+        UnaryOperator<String> scrub = Masking.scrubber(all.isEmpty() ? List.of() : states());
+        List<Problem> problems = all.stream()
+                .map(warning -> key.problem(warning.field(), scrub.apply(warning.message())))
                 .distinct()
                 .toList();
-        return new Finding(key, reusable ? basis : "", observe(outcome), outcome, problems, Set.copyOf(watched));
+        return new Finding(
+                key,
+                reusable && deferring.reusable() ? basis : "",
+                observe(outcome),
+                outcome,
+                problems,
+                Set.copyOf(watched));
     }
 
     /** A dry run does not check a node port against the cluster's range, and no API tells what that range is. */

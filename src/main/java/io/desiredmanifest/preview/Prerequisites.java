@@ -45,7 +45,7 @@ final class Prerequisites {
 
     /** All that the object's preview depends on, bar the live object. */
     String basis() {
-        StringBuilder basis = new StringBuilder(target.intent());
+        StringBuilder basis = new StringBuilder(target.basis());
         definition().flatMap(crd -> scope.planned(crd.key())).ifPresent(change -> basis.append(change.intent()));
         if (namespaceIsNew()) {
             basis.append("+namespace");
@@ -62,8 +62,7 @@ final class Prerequisites {
 
     /** The set's CRD for this object, if the server does not have it yet as the set does. */
     Optional<SetFacts.Definition> pendingDefinition() {
-        return definition()
-                .filter(crd -> scope.mayDefer() && (scope.planned(crd.key()).isPresent() || !served()));
+        return definition().filter(crd -> scope.mayDefer() && (scope.redefines(crd.key()) || !served()));
     }
 
     boolean served() {
@@ -246,5 +245,13 @@ final class Prerequisites {
                         pod.remove(field);
                     }
                 });
+    }
+
+    /** Whether the plan replaces the object's CRD, which takes the object with it. */
+    boolean doomed() {
+        return pendingDefinition()
+                .flatMap(crd -> scope.planned(crd.key()))
+                .filter(change -> change.action() == Action.Replace)
+                .isPresent();
     }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -61,14 +62,15 @@ final class Refusals {
 
     /** {@code states} are the object's desired and live states, whose Secret values must not show. */
     static Failure of(ApiException e, ObjectKey key, List<? extends JsonNode> states) {
+        UnaryOperator<String> scrub = Masking.scrubber(states);
         List<Problem> problems = e.causes().stream()
                 .filter(cause -> hasField(cause) && !cause.message().isEmpty())
-                .map(cause -> key.problem(cause.field(), Masking.scrub(cause.message(), states)))
+                .map(cause -> key.problem(cause.field(), scrub.apply(cause.message())))
                 .distinct()
                 .toList();
         Fault fault = fault(e);
         if (problems.isEmpty() || (fault != Fault.INVALID && e.code() != 422)) {
-            problems = List.of(key.problem(null, Masking.scrub(e.getMessage(), states)));
+            problems = List.of(key.problem(null, scrub.apply(e.getMessage())));
         }
         return new Failure(fault, problems, remedies(e, fault, key));
     }

@@ -35,7 +35,6 @@ record ResolvedSet(
         SetFacts facts,
         List<Failure> failures,
         String digest) {
-    private static final Pointer REPLICAS = Pointer.of("/spec/replicas");
 
     /** All that the result depends on, bar the catalog. */
     record Inputs(ObjectSet set, String targetNamespace, List<IgnoreRule> ignore) {}
@@ -97,7 +96,7 @@ record ResolvedSet(
                 .filter(pointer -> !pointer.segments().isEmpty())
                 .toList());
         if (facts.autoscaled().contains(key)) {
-            ignored.add(REPLICAS);
+            ignored.add(Replicas.FIELD);
         }
         // Whatever the first wave is, it needs its Namespaces and CRDs.
         int wave = requireNonNullElse(
@@ -159,10 +158,6 @@ record ResolvedSet(
         return target != null && served.contains(target.resource())
                 ? Optional.of(target.resource())
                 : served.stream().findFirst();
-    }
-
-    List<Pointer> withReplicas(List<Pointer> ignored) {
-        return Stream.concat(ignored.stream(), Stream.of(REPLICAS)).toList();
     }
 
     /** The same set under a newer catalog. */

@@ -1,6 +1,7 @@
 package io.desiredmanifest.preview;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.desiredmanifest.api.Action;
 import io.desiredmanifest.cluster.ClusterReader;
 import io.desiredmanifest.cluster.DryRunClient;
 import io.desiredmanifest.manifest.ObjectKey;
@@ -26,6 +27,7 @@ record Scope(
         Autoscalers autoscalers,
         Map<ObjectKey, Finding> earlier,
         Set<ObjectKey> authorised,
+        Map<ObjectKey, Boolean> redefined,
         boolean mayDefer) {
     static Scope of(Subject subject, ResolvedSet set, DryRunClient client, ClusterReader manifests, boolean mayDefer) {
         Predicate<ObjectKey> leaving = key -> set.targets().containsKey(key)
@@ -38,11 +40,26 @@ record Scope(
                 new Autoscalers(client.reader(), leaving),
                 new ConcurrentHashMap<>(),
                 ConcurrentHashMap.newKeySet(),
+                new ConcurrentHashMap<>(),
                 mayDefer);
     }
 
     Optional<Change> planned(ObjectKey key) {
         return Optional.ofNullable(earlier.get(key)).flatMap(Finding::change);
+    }
+
+    /** Whether the plan gives a CRD another spec. Its adoption, or a new label, means nothing to its resources. */
+    boolean redefines(ObjectKey crd) {
+        return planned(crd)
+                .filter(change -> change.action() != Action.Update
+                        || redefined.computeIfAbsent(
+                                crd,
+                                _ -> change.states().stream()
+                                                .map(state -> state.path("spec"))
+                                                .distinct()
+                                                .count()
+                                        > 1))
+                .isPresent();
     }
 
     /** The DesiredManifest, other than this one, that owns a live object. One that was deleted owns nothing. */

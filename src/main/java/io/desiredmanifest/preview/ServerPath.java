@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.desiredmanifest.plan.FieldPath;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -75,12 +74,12 @@ record ServerPath(List<Step> steps, boolean whole) {
     }
 
     private static String longestKey(JsonNode map, String text, int at) {
-        return map.propertyStream()
-                .map(Map.Entry::getKey)
-                .filter(key -> text.startsWith(key, at)
-                        && (at + key.length() == text.length() || ".[".indexOf(text.charAt(at + key.length())) >= 0))
-                .max(Comparator.comparingInt(String::length))
-                .orElse("");
+        for (int end = text.length(); end > at; end--) {
+            if ((end == text.length() || ".[".indexOf(text.charAt(end)) >= 0) && map.has(text.substring(at, end))) {
+                return text.substring(at, end);
+            }
+        }
+        return "";
     }
 
     private static int index(JsonNode list, String selector) {

@@ -17,6 +17,12 @@ import java.util.List;
  */
 record Target(
         ObjectKey key, ApiResource resource, DesiredObject object, List<Pointer> ignored, int wave, String intent) {
+
+    /** What a finding rests on. A Namespace or CRD takes its wave from the rest of the set. */
+    String basis() {
+        return wave == 0 ? intent : intent + "@" + wave;
+    }
+
     String path() {
         return resource.path(key);
     }

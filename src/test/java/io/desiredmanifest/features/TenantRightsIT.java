@@ -10,12 +10,17 @@ import static io.desiredmanifest.testing.Specs.auto;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.desiredmanifest.api.Action;
+import io.desiredmanifest.api.Names;
 import io.desiredmanifest.api.Reason;
 import io.desiredmanifest.testing.Audit;
 import io.desiredmanifest.testing.Desired;
+import io.desiredmanifest.testing.Samples;
 import io.desiredmanifest.testing.Shared;
+import io.desiredmanifest.testing.Specs;
 import io.desiredmanifest.testing.Tenant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class TenantRightsIT {
@@ -84,5 +89,26 @@ class TenantRightsIT {
 
         assertThat(dm.message(PREVIEWED)).contains("delete", "configmaps");
         assertThat(tenant.data("a")).containsEntry("k", "1");
+    }
+
+    @Test
+    void aNamespaceStaysForAnObjectThatThePlanReleasesAlsoIfTheAccountMayNotListItsKind() {
+        Tenant tenant = Shared.tenant();
+        String inner = tenant.namespace() + "-inner";
+        tenant.create(Samples.account("blind"));
+        tenant.create(
+                Samples.with(
+                        Samples.object("rbac.authorization.k8s.io/v1", "ClusterRole", inner),
+                        "rules: [{apiGroups: [''], resources: [namespaces, configmaps], verbs: [get, create, patch, delete]}]"));
+        tenant.create(Samples.binding(inner, "ClusterRole", inner, tenant.namespace(), "blind")
+                .put("kind", "ClusterRoleBinding"));
+        ObjectNode kept = Samples.annotated(Samples.inNamespace(configMap("kept"), inner), Names.PRUNE, "false");
+        Desired dm = tenant.desire(
+                Specs.auto(configMap("stays"), Samples.namespace(inner), kept).put("serviceAccountName", "blind"));
+        dm.synced();
+
+        dm.set(Specs.manual(configMap("stays")).put("mode", "Manual"));
+
+        assertThat(Desired.actions(dm.pending())).isEqualTo(Map.of("kept", Action.Release, inner, Action.Release));
     }
 }

@@ -20,6 +20,7 @@ import io.desiredmanifest.api.Revision;
 import io.desiredmanifest.api.Status;
 import io.desiredmanifest.testing.Desired;
 import io.desiredmanifest.testing.Kubelet;
+import io.desiredmanifest.testing.Samples;
 import io.desiredmanifest.testing.Shared;
 import io.desiredmanifest.testing.Tenant;
 import io.desiredmanifest.testing.Wait;
@@ -44,6 +45,20 @@ class WavesIT {
 
         assertThat(dm.ready().history()).hasSize(1);
         assertThat(tenant.exists(APP)).isTrue();
+    }
+
+    @Test
+    void aPendingNamespaceMovesToAnEarlierWaveThatIsAddedLater() {
+        ObjectNode namespace = Samples.namespace(tenant.namespace() + "-new");
+        ObjectNode early =
+                annotated(Samples.inNamespace(configMap("early"), tenant.namespace() + "-new"), Names.WAVE, "-1");
+        Desired dm = tenant.desire(manual(namespace));
+        dm.pending();
+
+        dm.set(manual(namespace, early));
+        dm.approve(dm.pending());
+
+        assertThat(tenant.exists(early)).isTrue();
     }
 
     @Test

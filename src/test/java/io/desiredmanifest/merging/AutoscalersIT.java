@@ -7,7 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.desiredmanifest.testing.Tenant;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AutoscalersIT {
     private static final ObjectNode AUTOSCALER = with(
@@ -53,6 +56,21 @@ class AutoscalersIT {
         loop.converge(unscaled());
 
         assertThat(replicas()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aReplacementStartsAtTheCountThatTheAutoscalerHadSet(boolean autoscalerInTheSet) {
+        ObjectNode reselected =
+                with(unscaled(), "spec: {selector: {matchLabels: {v: '2'}}, template: {metadata: {labels: {v: '2'}}}}");
+        Function<ObjectNode, ObjectNode[]> set =
+                web -> autoscalerInTheSet ? new ObjectNode[] {web, AUTOSCALER} : new ObjectNode[] {web};
+        tenant.create(AUTOSCALER);
+        loop.converge(set.apply(unscaled()));
+        tenant.edit(unscaled(), "spec: {replicas: 7}");
+
+        assertThat(loop.converge(set.apply(reselected)).summary().replace()).isEqualTo(1);
+        assertThat(replicas()).isEqualTo(7);
     }
 
     private static ObjectNode unscaled() {

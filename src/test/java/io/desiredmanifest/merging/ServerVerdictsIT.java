@@ -18,6 +18,7 @@ import io.desiredmanifest.api.Problem;
 import io.desiredmanifest.plan.Plan;
 import io.desiredmanifest.preview.Fault;
 import io.desiredmanifest.preview.Findings;
+import io.desiredmanifest.testing.Samples;
 import io.desiredmanifest.testing.Tenant;
 import io.desiredmanifest.testing.Wait;
 import java.util.UUID;
@@ -43,6 +44,18 @@ class ServerVerdictsIT {
         assertThat(findings.errors()).isEmpty();
         assertThat(findings.warnings()).extracting(Problem::kind).containsExactly("Deployment", "Widget");
         assertThat(findings.warnings().getLast().message()).isEqualTo("use \"v2\"");
+    }
+
+    @Test
+    void eachMistypedEntryOfOneListIsNamedAndNoOther() {
+        ObjectNode pod = with(
+                Samples.pod("p", "a:1"),
+                "spec: {containers: [{name: main, image: 'a:1', args: [--port, 8080, --workers, 4]}]}");
+
+        assertThat(loop.preview(pod).errors())
+                .allMatch(error -> error.message().endsWith("got a number; put it in quotes"))
+                .extracting(Problem::field)
+                .containsExactly("spec.containers[0].args[1]", "spec.containers[0].args[3]");
     }
 
     @Test

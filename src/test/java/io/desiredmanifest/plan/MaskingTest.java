@@ -47,7 +47,7 @@ class MaskingTest {
         String message = "denied: %s, %s, %s and %s. See the manual"
                 .formatted(wanted, TextNode.valueOf(live), base64(live), base64(wanted));
 
-        assertThat(Masking.scrub(message, List.of(stored(wanted), stored(live))))
+        assertThat(Masking.scrubber(List.of(stored(wanted), stored(live))).apply(message))
                 .doesNotContain("Q", base64(live), base64(wanted))
                 .startsWith("denied: ")
                 .endsWith("See the manual");
@@ -57,21 +57,22 @@ class MaskingTest {
     void aValueThatTheLengthLimitWouldCutIsMaskedFirst() {
         String value = "Q".repeat(600);
 
-        assertThat(Masking.scrub("x".repeat(1_000) + value + "x".repeat(1_000), List.of(stored(value))))
+        assertThat(Masking.scrubber(List.of(stored(value))).apply("x".repeat(1_000) + value + "x".repeat(1_000)))
                 .doesNotContain("Q")
                 .hasSizeLessThan(1_500);
     }
 
     @Test
     void aShortValueDoesNotEatOtherWords() {
-        assertThat(Masking.scrub("bad data: a", List.of(stored("a")))).isEqualTo("bad data: ***");
+        assertThat(Masking.scrubber(List.of(stored("a"))).apply("bad data: a")).isEqualTo("bad data: ***");
     }
 
     @Test
     void otherKindsAreNotMasked() {
         ObjectNode object = Samples.configMap("a", "key", "visible");
 
-        assertThat(Masking.scrub("Invalid value: \"visible\"", List.of(object))).contains("visible");
+        assertThat(Masking.scrubber(List.of(object)).apply("Invalid value: \"visible\""))
+                .contains("visible");
         assertThat(Diff.of(Plans.create(object))).contains("+  key: visible");
     }
 

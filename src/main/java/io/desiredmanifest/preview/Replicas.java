@@ -1,0 +1,66 @@
+package io.desiredmanifest.preview;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.desiredmanifest.cluster.Interests;
+import io.desiredmanifest.manifest.Kinds;
+import io.desiredmanifest.manifest.Pointer;
+import io.desiredmanifest.plan.FieldPath;
+import io.desiredmanifest.plan.ManagedFields;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Leaves the number of a live workload's replicas to its autoscaler. */
+final class Replicas {
+    static final Pointer FIELD = Pointer.of("/spec/replicas");
+
+    private final Scope scope;
+    private final Target target;
+    private final ObjectNode live;
+    private final ManagedFields managed;
+    private final Set<Interests.Kind> watched;
+    private final JsonNode count;
+
+    /** {@code watched} gets the autoscalers' kind if the answer depends on them. */
+    Replicas(Scope scope, Target target, ObjectNode live, ManagedFields managed, Set<Interests.Kind> watched) {
+        this.scope = scope;
+        this.target = target;
+        this.live = live;
+        this.managed = managed;
+        this.watched = watched;
+        this.count = live.path("spec").path("replicas");
+    }
+
+    /** What an update leaves alone. Autoscalers are listed only when it would otherwise change the count. */
+    List<Pointer> ignored() {
+        return scalable() && wouldChange() && autoscaled()
+                ? Stream.concat(target.ignored().stream(), Stream.of(FIELD)).toList()
+                : target.ignored();
+    }
+
+    /** A replacement that started at the manifest's count would delete the Pods that it takes over. */
+    void carryOver(Merger.Immutable replacement) {
+        if (scalable() && (target.ignored().contains(FIELD) || autoscaled())) {
+            replacement.request().withObjectProperty("spec").set("replicas", count);
+            replacement.result().withObjectProperty("spec").set("replicas", count);
+        }
+    }
+
+    private boolean scalable() {
+        return count.isNumber() && !target.key().namespace().isEmpty();
+    }
+
+    private boolean wouldChange() {
+        JsonNode wanted = target.object().tree().path("spec").path("replicas");
+        return wanted.isMissingNode()
+                ? managed.ours().has(FieldPath.of("spec", "replicas"))
+                        || !scope.subject().owner().owns(live)
+                : !wanted.equals(count);
+    }
+
+    private boolean autoscaled() {
+        watched.add(new Interests.Kind(Kinds.AUTOSCALER, target.key().namespace(), false));
+        return scope.autoscalers().target(target.key(), managed);
+    }
+}

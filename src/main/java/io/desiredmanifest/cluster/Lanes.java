@@ -3,7 +3,6 @@ package io.desiredmanifest.cluster;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -78,7 +77,7 @@ final class Lanes implements AutoCloseable {
     }
 
     /** Handles responses on the selector's thread. They only wake a virtual thread, and a hand-off costs more. */
-    private static final class InlineFactory extends JdkHttpClientFactory {
+    private static final class InlineFactory extends HttpClients {
         @Override
         protected java.net.http.HttpClient.Builder createNewHttpClientBuilder() {
             return java.net.http.HttpClient.newBuilder().executor(Runnable::run);

@@ -1,13 +1,13 @@
 package io.desiredmanifest.controller;
 
 import io.desiredmanifest.api.DesiredManifest;
+import io.desiredmanifest.cluster.HttpClients;
 import io.desiredmanifest.manifest.Json;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.Cloner;
@@ -56,7 +56,7 @@ final class Wiring {
         return new KubernetesClientBuilder()
                 .withConfig(config)
                 .withKubernetesSerialization(serialization)
-                .withHttpClientFactory(new JdkHttpClientFactory())
+                .withHttpClientFactory(new HttpClients())
                 .build();
     }
 

@@ -20,7 +20,7 @@ final class YamlLines {
             .thenComparing(Comparator.naturalOrder());
 
     private static final Pattern PLAIN =
-            Pattern.compile("(?:[\\p{L}/_(]|--?[a-zA-Z]|[0-9]+[a-df-np-wyzA-Z%])[\\p{L}\\p{N}\\p{Punct} ]*(?<![ :])");
+            Pattern.compile("(?:[\\p{L}/_(]|--?[a-zA-Z]|[0-9]+[a-df-np-wyzA-Z%])[ -~]*+[ -~\\p{L}\\p{N}]*+(?<![ :])");
     private static final Pattern NOT_A_STRING =
             Pattern.compile("(?i)y|n|yes|no|on|off|true|false|null|0b[01]+|[0-9]+e[-+]?[0-9]+");
 
@@ -103,7 +103,7 @@ final class YamlLines {
 
     /** Spells out the characters that would hide or reorder text on a screen. */
     private static String visible(String line) {
-        if (line.codePoints().noneMatch(YamlLines::hidden)) {
+        if (Printable.isAscii(line)) {
             return line;
         }
         return line.codePoints()

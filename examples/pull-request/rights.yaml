@@ -6,9 +6,10 @@ kind: Role
 metadata:
   name: previewer
 rules:
+  # create has the server check a spec against its schema.
   - apiGroups: [desiredmanifest.io]
     resources: [desiredmanifests]
-    verbs: [get, list]
+    verbs: [get, list, create]
   # The kinds that the sets hold. Adding secrets lets every pull request read them.
   - apiGroups: ["", apps]
     resources: [configmaps, services, deployments]

@@ -47,9 +47,9 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.number }}
         run: |
-          if [ -s "$RUNNER_TEMP/comment.md" ]; then
-            gh pr comment "$NUMBER" --body-file "$RUNNER_TEMP/comment.md" --edit-last --create-if-none
-          fi
+          # The comment on an earlier commit must not stay.
+          [ -s "$RUNNER_TEMP/comment.md" ] || echo "The preview failed. See the job's log." > "$RUNNER_TEMP/comment.md"
+          gh pr comment "$NUMBER" --body-file "$RUNNER_TEMP/comment.md" --edit-last --create-if-none
 
   apply:
     if: github.event_name == 'push'

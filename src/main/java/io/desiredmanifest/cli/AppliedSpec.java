@@ -19,9 +19,11 @@ import java.util.stream.Stream;
 record AppliedSpec(ObjectNode spec, List<String> notes) {
     private static final List<String> SET = List.of("resources", "manifest", "sources");
 
-    /** The fields that can change a plan or its id. */
+    /** The fields that can change a plan, its id, or whether it is applied. */
     private static final List<String> PLANNED = Stream.concat(
-                    SET.stream(), Stream.of("serviceAccountName", "targetNamespace", "prune", "ignore", "dependsOn"))
+                    SET.stream(),
+                    Stream.of(
+                            "serviceAccountName", "targetNamespace", "prune", "ignore", "dependsOn", "mode", "suspend"))
             .toList();
 
     /**

@@ -7,7 +7,6 @@ import io.desiredmanifest.manifest.ManifestReader;
 import io.fabric8.kubernetes.client.Config;
 import java.io.File;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -15,7 +14,6 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -125,28 +123,14 @@ final class Kubeconfig {
         config.setMasterUrl(server);
         config.setCaCertData(cluster.data("certificate-authority"));
         if (config.getCaCertData() != null) {
-            PublicAuthorities.distrust();
+            PublicAuthorities.skip();
         }
         if (cluster.fields().path("insecure-skip-tls-verify").asBoolean()) {
             config.setTrustCerts(true);
             // The JDK's client has no other switch.
             System.setProperty("jdk.internal.httpclient.disableHostnameVerification", "true");
         }
-        String proxy = cluster.text("proxy-url");
-        URI address = URI.create(server);
-        if (proxy == null && !String.valueOf(address.getHost()).matches("localhost|127\\.[0-9.]+|\\[::1]")) {
-            proxy = variable(server.startsWith("https") ? "HTTPS_PROXY" : "HTTP_PROXY");
-            config.setNoProxy(Stream.ofNullable(variable("NO_PROXY"))
-                    .flatMap(hosts -> Stream.of(hosts.split("\\s*,\\s*")))
-                    .toArray(String[]::new));
-        }
-        config.setHttpProxy(proxy);
-        config.setHttpsProxy(proxy);
-    }
-
-    private @Nullable String variable(String name) {
-        String value = environment.getOrDefault(name, environment.getOrDefault(name.toLowerCase(Locale.ROOT), ""));
-        return value.isEmpty() ? null : value;
+        Proxies.set(config, cluster.text("proxy-url"), environment);
     }
 
     private static void setUser(Config config, Entry user, Entry cluster) {

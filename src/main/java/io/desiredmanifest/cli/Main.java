@@ -2,6 +2,8 @@ package io.desiredmanifest.cli;
 
 import io.desiredmanifest.api.Status;
 import io.desiredmanifest.manifest.Json;
+import java.security.KeyPairGenerator;
+import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -68,9 +70,20 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
-        // Jackson and picocli each take a while to start, and can do so side by side.
-        Thread.ofPlatform().daemon().start(() -> Json.MAPPER.readerFor(Status.class));
+        Thread.ofPlatform().daemon().start(Main::warmUp);
         System.exit(run(Terminal.standard(), arguments));
+    }
+
+    /** Jackson and the tables of the TLS handshake each take a while to start, and can do so beside picocli. */
+    private static void warmUp() {
+        var _ = Json.MAPPER.readerFor(Status.class);
+        try {
+            KeyPairGenerator keys = KeyPairGenerator.getInstance("EC");
+            keys.initialize(256);
+            var _ = keys.generateKeyPair();
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     static int run(Terminal terminal, String... arguments) {

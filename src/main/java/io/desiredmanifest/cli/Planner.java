@@ -6,6 +6,7 @@ import io.desiredmanifest.api.Action;
 import io.desiredmanifest.api.DesiredManifest;
 import io.desiredmanifest.api.Preview;
 import io.desiredmanifest.api.Run;
+import io.desiredmanifest.api.Spec;
 import io.desiredmanifest.api.Status;
 import io.desiredmanifest.cluster.ApiException;
 import io.desiredmanifest.cluster.Discovery;
@@ -18,11 +19,12 @@ import io.desiredmanifest.plan.Report;
 import io.desiredmanifest.preview.Findings;
 import io.desiredmanifest.preview.Previewer;
 import io.desiredmanifest.preview.Subject;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Computes the plans that the operator would, with the caller's rights. It can only read and dry-run. */
@@ -82,28 +84,39 @@ final class Planner {
             return result(task, alone);
         }
         Map<String, Set<ObjectKey>> others = new HashMap<>();
-        String doubt = null;
+        List<String> notes = new ArrayList<>();
         try {
             others.putAll(awaiting.computeIfAbsent(task.namespace(), this::list));
         } catch (ApiException e) {
             if (e.code() != 403) {
                 throw e;
             }
-            doubt = "You may not list DesiredManifests. If another one waits for an object that is deleted here, "
-                    + "the operator releases that object, under another plan id.";
+            notes.add("You may not list DesiredManifests. If another one waits for an object that is deleted here, "
+                    + "the operator releases that object, under another plan id.");
         }
+        Set<ObjectKey> awaitedAlready = awaited(others, task);
         together.forEach((title, findings) -> {
             if (title.startsWith(task.namespace() + "/")) {
                 others.put(title, findings.awaiting());
             }
         });
-        others.remove(task.title());
-        Set<ObjectKey> awaited = new HashSet<>();
-        others.values().forEach(awaited::addAll);
-        Result result = result(task, deleted.stream().anyMatch(awaited::contains) ? preview(task, awaited) : alone);
-        return doubt == null
-                ? result
-                : new Result(result.findings(), result.section().with(doubt));
+        Set<ObjectKey> awaited = awaited(others, task);
+        List<ObjectKey> moving = deleted.stream().filter(awaited::contains).toList();
+        if (task.manifest().getSpec().mode() == Spec.Mode.Auto) {
+            moving.stream()
+                    .filter(key -> !awaitedAlready.contains(key))
+                    .forEach(key ->
+                            notes.add("Auto deletes " + key + " unless the set that takes it over is applied first."));
+        }
+        Result result = result(task, moving.isEmpty() ? alone : preview(task, awaited));
+        return new Result(result.findings(), result.section().with(notes));
+    }
+
+    private static Set<ObjectKey> awaited(Map<String, Set<ObjectKey>> bySet, Task except) {
+        return bySet.entrySet().stream()
+                .filter(set -> !set.getKey().equals(except.title()))
+                .flatMap(set -> set.getValue().stream())
+                .collect(Collectors.toSet());
     }
 
     private Map<String, Set<ObjectKey>> list(String namespace) {

@@ -1,8 +1,8 @@
 package io.desiredmanifest.cli;
 
 /**
- * The JDK's list of public certificate authorities. fabric8 would trust them beside a kubeconfig's own authority, which
- * kubectl does not, and reading them takes a tenth of a command's time. Its only switch is a system property.
+ * The JDK's list of public certificate authorities. fabric8 reads it also for a kubeconfig that has an authority of
+ * its own, which takes a tenth of a command's time. Its only switch is a system property.
  */
 final class PublicAuthorities {
     private static final String PROPERTY = "javax.net.ssl.trustStore";
@@ -10,7 +10,7 @@ final class PublicAuthorities {
 
     private PublicAuthorities() {}
 
-    static void distrust() {
+    static void skip() {
         System.getProperties().putIfAbsent(PROPERTY, NONE);
     }
 

@@ -18,10 +18,12 @@ import org.jspecify.annotations.Nullable;
  */
 record Section(@Nullable String manifest, Preview preview, List<String> notes) {
     Section with(String note) {
+        return with(List.of(note));
+    }
+
+    Section with(List<String> more) {
         return new Section(
-                manifest,
-                preview,
-                Stream.concat(notes.stream(), Stream.of(note)).toList());
+                manifest, preview, Stream.concat(notes.stream(), more.stream()).toList());
     }
 
     Section withPlanId(@Nullable String id) {

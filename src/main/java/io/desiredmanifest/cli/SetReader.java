@@ -1,7 +1,5 @@
 package io.desiredmanifest.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.desiredmanifest.api.Source;
 import io.desiredmanifest.api.Status;
@@ -16,7 +14,6 @@ import io.desiredmanifest.source.SourceUnavailableException;
 import io.desiredmanifest.source.Sources;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,26 +54,27 @@ final class SetReader {
         }
         ManifestReader reader = new ManifestReader();
         reader.inline(proposal.spec());
-        List<Source> elsewhere = new ArrayList<>();
+
         for (Source source : proposal.spec().sources()) {
-            if (source.git() != null && checkouts.apply(source.git().url()).isEmpty()) {
-                requireTrusted(source.git(), live);
+            Source.Git git = source.git();
+            if (git != null && checkouts.apply(git.url()).isEmpty()) {
+                requireTrusted(git, live);
                 PublicAuthorities.trustAgain();
+            } else if (git != null && git.ref() != null) {
+                notes.add("The checkout is taken to be the ref " + git.ref() + ".");
             }
             if (source.secretRef() != null
-                    && beside("Secret", proposal, source.secretRef()).isPresent()) {
+                    && beside("Secret", proposal, source.secretRef().name()).isPresent()) {
                 notes.add("The source Secret " + source.secretRef().name() + " is read from the cluster. "
                         + "If the input changes it, the operator's plan will have another id.");
             }
-            Source.Keys keys = source.configMapRef();
-            Optional<DesiredObject> configMap = keys == null ? Optional.empty() : beside("ConfigMap", proposal, keys);
-            if (keys != null && configMap.isPresent()) {
-                readValues(configMap.get().tree(), keys, reader);
-            } else {
-                elsewhere.add(source);
-            }
         }
-        try (Follower follower = sources.follow(proposal.namespace(), elsewhere, cluster, checkouts)) {
+        try (Follower follower = sources.follow(
+                proposal.namespace(),
+                proposal.spec().sources(),
+                cluster,
+                checkouts,
+                name -> beside("ConfigMap", proposal, name))) {
             Snapshot snapshot = follower.current(true);
             snapshot.readInto(reader);
             return new Planner.Task(
@@ -86,28 +84,9 @@ final class SetReader {
         }
     }
 
-    private Optional<DesiredObject> beside(String kind, Proposal proposal, Source.Keys keys) {
-        return Optional.ofNullable(beside.get(new ObjectKey("", kind, proposal.namespace(), keys.name())));
-    }
-
-    private static void readValues(JsonNode configMap, Source.Keys keys, ManifestReader reader) {
-        boolean found = keys.key() == null;
-        for (String field : List.of("data", "binaryData")) {
-            for (Map.Entry<String, JsonNode> entry : configMap.path(field).properties()) {
-                if (keys.key() == null || entry.getKey().equals(keys.key())) {
-                    found = true;
-                    String value = entry.getValue().asText("");
-                    reader.file(
-                            "ConfigMap " + keys.name() + ", key " + entry.getKey(),
-                            field.equals("data")
-                                    ? value.getBytes(UTF_8)
-                                    : Base64.getMimeDecoder().decode(value));
-                }
-            }
-        }
-        if (!found) {
-            reader.error("ConfigMap " + keys.name(), "it has no key " + keys.key());
-        }
+    private Optional<JsonNode> beside(String kind, Proposal proposal, String name) {
+        return Optional.ofNullable(beside.get(new ObjectKey("", kind, proposal.namespace(), name)))
+                .map(DesiredObject::tree);
     }
 
     /** A file under review must not make the reviewer send a Secret of the cluster to a server of its choice. */

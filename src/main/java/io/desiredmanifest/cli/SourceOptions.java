@@ -1,5 +1,7 @@
 package io.desiredmanifest.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.desiredmanifest.api.Source;
 import io.desiredmanifest.source.SourceSettings;
 import io.desiredmanifest.source.Sources;
@@ -7,10 +9,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
@@ -38,11 +44,15 @@ final class SourceOptions {
 
     /** Refuses a checkout that matches no source, since the preview would quietly be one of the remote. */
     Function<String, Optional<Path>> checkoutsFor(List<Source> sources) {
-        List<String> repositories = sources.stream()
+        Map<String, Set<String>> refs = sources.stream()
                 .flatMap(source -> Stream.ofNullable(source.git()))
-                .map(git -> repository(git.url()))
-                .distinct()
-                .toList();
+                .collect(Collectors.groupingBy(
+                        git -> repository(git.url()),
+                        LinkedHashMap::new,
+                        Collectors.mapping(
+                                git -> requireNonNullElse(git.ref(), "the default branch"),
+                                Collectors.toCollection(TreeSet::new))));
+        List<String> repositories = List.copyOf(refs.keySet());
         Map<String, Path> folders = new HashMap<>();
         for (String checkout : checkouts) {
             int equals = checkout.contains("://") ? checkout.indexOf('=') : -1;
@@ -56,6 +66,12 @@ final class SourceOptions {
             String url = equals < 0 ? repositories.getFirst() : repository(checkout.substring(0, equals));
             if (equals < 0 ? repositories.size() > 1 : !repositories.contains(url)) {
                 throw new CommandException("--checkout needs URL=DIR, with one of " + String.join(", ", repositories));
+            }
+            Set<String> named = refs.getOrDefault(url, Set.of());
+            if (named.size() > 1) {
+                throw new CommandException(
+                        "--checkout: one working tree cannot stand for " + String.join(" and ", named) + " of " + url
+                                + "; preview the DesiredManifests of one ref at a time");
             }
             folders.put(url, folder);
         }

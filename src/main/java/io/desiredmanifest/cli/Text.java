@@ -2,6 +2,7 @@ package io.desiredmanifest.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.desiredmanifest.plan.Printable;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,7 +15,7 @@ final class Text {
 
     /** One line, in which each character that could move the cursor, or hide or reorder text, is a JSON escape. */
     static String visible(String text) {
-        if (text.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+        if (Printable.isAscii(text)) {
             return text;
         }
         return HIDDEN.matcher(text).replaceAll(found -> escaped(found.group()));

@@ -1,8 +1,8 @@
 package io.desiredmanifest.source;
 
 import io.desiredmanifest.api.Source;
-import io.desiredmanifest.cluster.ClusterReader;
 import io.desiredmanifest.manifest.ManifestReader;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code configMapRef} or a {@code secretRef}. */
@@ -10,16 +10,14 @@ final class KeysFeed implements Feed {
     /** Larger values are read from the server each time that they are needed, so that they cost no heap at rest. */
     private static final int KEPT_BYTES = 16 << 10;
 
-    private final ClusterReader tenant;
+    private final Supplier<Values> object;
     private final boolean secret;
-    private final String namespace;
     private final Source.Keys keys;
     private @Nullable Content content;
 
-    KeysFeed(ClusterReader tenant, boolean secret, String namespace, Source.Keys keys) {
-        this.tenant = tenant;
+    KeysFeed(Supplier<Values> object, boolean secret, Source.Keys keys) {
+        this.object = object;
         this.secret = secret;
-        this.namespace = namespace;
         this.keys = keys;
     }
 
@@ -39,7 +37,7 @@ final class KeysFeed implements Feed {
     }
 
     private Values fetch() {
-        Values values = Values.read(tenant, secret, namespace, keys.name());
+        Values values = object.get();
         if (keys.key() != null) {
             values.byKey().keySet().removeIf(key -> !key.equals(keys.key()));
             if (values.byKey().isEmpty()) {

@@ -111,7 +111,7 @@ final class Kustomize {
                 .replaceAll("\"([A-Z]\\w*\\.v\\d[\\w.-]*/[\\w.:-]+)\"", "$1")
                 .replaceFirst("(?s)(literal sources?|env file|[\\[{`\"]).*?(?=( in File: \\S+)?$)", "...");
         return message.isEmpty()
-                ? "it gave no reason"
+                ? "it gave no reason. It runs with no environment, so if it is a version manager's script, set DM_KUSTOMIZE to the program itself"
                 : message.length() > MAX_MESSAGE ? "..." + message.substring(message.length() - MAX_MESSAGE) : message;
     }
 }

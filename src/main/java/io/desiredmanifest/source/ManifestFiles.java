@@ -98,7 +98,8 @@ final class ManifestFiles implements AutoCloseable {
                     .toList();
         }
         for (Path child : children) {
-            if (Files.isDirectory(child)) {
+            // A link that leads nowhere may have been a folder of manifests, whose objects would now be pruned.
+            if (Files.isDirectory(child) || (recursive && !Files.exists(child))) {
                 if (recursive) {
                     addFolder(tree.resolve(child), true);
                 }

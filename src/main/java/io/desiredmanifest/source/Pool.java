@@ -8,11 +8,10 @@ import java.util.function.Function;
 /** Values that are shared by key, and dropped when their last user lets go. Making one must be quick. */
 final class Pool<K, V> {
     private final Map<K, Lease> leases = new HashMap<>();
-    private final Function<K, V> make;
+
     private final Consumer<V> drop;
 
-    Pool(Function<K, V> make, Consumer<V> drop) {
-        this.make = make;
+    Pool(Consumer<V> drop) {
         this.drop = drop;
     }
 
@@ -22,9 +21,9 @@ final class Pool<K, V> {
         private final V value;
         private int users;
 
-        private Lease(K key) {
+        private Lease(K key, V value) {
             this.key = key;
-            this.value = make.apply(key);
+            this.value = value;
         }
 
         V value() {
@@ -42,8 +41,8 @@ final class Pool<K, V> {
         }
     }
 
-    synchronized Lease take(K key) {
-        Lease lease = leases.computeIfAbsent(key, Lease::new);
+    synchronized Lease take(K key, Function<K, V> make) {
+        Lease lease = leases.computeIfAbsent(key, _ -> new Lease(key, make.apply(key)));
         lease.users++;
         return lease;
     }

@@ -40,7 +40,7 @@ final class Remote {
     record Checkout(String commit, Scratch.Folder folder) {}
 
     private final GitClient client;
-    private final Pool<String, Fetch> fetches = new Pool<>(Fetch::new, Fetch::delete);
+    private final Pool<String, Fetch> fetches = new Pool<>(Fetch::delete);
     private final Attempts lookups = new Attempts();
     private @Nullable Refs refs;
 
@@ -62,7 +62,7 @@ final class Remote {
 
     /** Keeps the checkout of {@code id} from being deleted. It is fetched when it is first asked for. */
     Pool<String, Fetch>.Lease hold(String id) {
-        return fetches.take(id);
+        return fetches.take(id, Fetch::new);
     }
 
     final class Fetch {

@@ -72,7 +72,7 @@ final class ShallowClone extends FileRepository {
         };
     }
 
-    /** Writes the files of a commit or tag into an empty folder, and returns the commit's id. Submodules are left out. */
+    /** Writes the files of a commit or tag into an empty folder, and returns the commit's id. */
     String checkOut(ObjectId id, Path folder) throws IOException {
         try (RevWalk commits = new RevWalk(this);
                 TreeWalk walk = new TreeWalk(this)) {
@@ -89,7 +89,9 @@ final class ShallowClone extends FileRepository {
                     walk.enterSubtree();
                 } else if (FileMode.SYMLINK.equals(walk.getRawMode(0))) {
                     links.put(path, walk.getObjectId(0));
-                } else if (!FileMode.GITLINK.equals(walk.getRawMode(0))) {
+                } else if (FileMode.GITLINK.equals(walk.getRawMode(0))) {
+                    links.put(path, ObjectId.zeroId());
+                } else {
                     ObjectLoader blob = walk.getObjectReader().open(walk.getObjectId(0));
                     bytes += blob.getSize();
                     write(blob, path, bytes);
@@ -97,8 +99,11 @@ final class ShallowClone extends FileRepository {
             }
             // Links come last, so that nothing is written through one. Tree checks where each leads when it is read.
             for (Map.Entry<Path, ObjectId> link : links.entrySet()) {
-                String target = new String(open(link.getValue()).getCachedBytes(MAX_LINK), UTF_8);
-                Files.createSymbolicLink(link.getKey(), Path.of(target));
+                Files.createSymbolicLink(
+                        link.getKey(),
+                        link.getValue().equals(ObjectId.zeroId())
+                                ? Tree.SUBMODULE
+                                : Path.of(new String(open(link.getValue()).getCachedBytes(MAX_LINK), UTF_8)));
             }
             return commit.name();
         }

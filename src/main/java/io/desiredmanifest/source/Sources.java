@@ -1,5 +1,6 @@
 package io.desiredmanifest.source;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.desiredmanifest.api.Source;
 import io.desiredmanifest.cluster.ClusterReader;
 import io.desiredmanifest.manifest.ManifestReader;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The sources of one process. It touches neither the disk nor JGit until a source needs them. */
 public final class Sources implements AutoCloseable {
@@ -19,7 +21,7 @@ public final class Sources implements AutoCloseable {
     private final SourceLimits limits;
     private final Scratch scratch;
     private final Kustomize kustomize;
-    private final Pool<GitClient, Remote> remotes = new Pool<>(Remote::new, _ -> {});
+    private final Pool<GitClient, Remote> remotes = new Pool<>(_ -> {});
 
     /** @throws IllegalArgumentException if the list of allowed URLs is malformed */
     public Sources(SourceSettings settings) {
@@ -55,12 +57,21 @@ public final class Sources implements AutoCloseable {
 
     /** Follows the sources of a DesiredManifest. ConfigMaps and Secrets are read through {@code tenant}. */
     public Follower follow(String namespace, List<Source> sources, ClusterReader tenant) {
-        return follow(namespace, sources, tenant, _ -> Optional.empty());
+        return follow(namespace, sources, tenant, _ -> Optional.empty(), _ -> Optional.empty());
     }
 
-    /** As above, with a local working tree in place of each repository for whose URL {@code checkouts} gives one. */
+    /**
+     * As above, with stand-ins for what is not pushed or stored yet.
+     *
+     * @param checkouts a working tree for a repository's URL
+     * @param configMaps a ConfigMap for its name
+     */
     public Follower follow(
-            String namespace, List<Source> sources, ClusterReader tenant, Function<String, Optional<Path>> checkouts) {
+            String namespace,
+            List<Source> sources,
+            ClusterReader tenant,
+            Function<String, Optional<Path>> checkouts,
+            Function<String, Optional<JsonNode>> configMaps) {
         List<Feed> feeds = new ArrayList<>();
         for (Source source : sources) {
             Source.Git git = source.git();
@@ -71,9 +82,15 @@ public final class Sources implements AutoCloseable {
                         .<Feed>map(checkout -> new LocalFeed(checkout, reader))
                         .orElseGet(() -> new GitFeed(git, () -> connect(namespace, git, tenant), reader)));
             } else if (source.secretRef() != null) {
-                feeds.add(new KeysFeed(tenant, true, namespace, source.secretRef()));
+                String name = source.secretRef().name();
+                feeds.add(new KeysFeed(() -> Values.read(tenant, true, namespace, name), true, source.secretRef()));
             } else if (source.configMapRef() != null) {
-                feeds.add(new KeysFeed(tenant, false, namespace, source.configMapRef()));
+                String name = source.configMapRef().name();
+                Supplier<Values> values = () -> configMaps
+                        .apply(name)
+                        .map(given -> Values.of(false, given))
+                        .orElseGet(() -> Values.read(tenant, false, namespace, name));
+                feeds.add(new KeysFeed(values, false, source.configMapRef()));
             } else {
                 feeds.add(_ -> {
                     throw new SourceUnavailableException("set one of configMapRef, secretRef and git");
@@ -113,6 +130,6 @@ public final class Sources implements AutoCloseable {
             credential = Credential.of(
                     name, Values.read(tenant, true, namespace, name).byKey());
         }
-        return remotes.take(new GitClient(url, credential, allowed, limits, scratch));
+        return remotes.take(new GitClient(url, credential, allowed, limits, scratch), Remote::new);
     }
 }

@@ -16,6 +16,8 @@ import java.util.function.Supplier;
  * @param base the real path to which the names in messages are relative
  */
 record Tree(Path root, Path base) {
+    /** A checkout holds a link to this in place of a submodule, which must not read as an empty folder. */
+    static final Path SUBMODULE = Path.of(".submodule-is-not-fetched");
 
     static Tree checkout(Path folder) {
         Path root = real(folder).orElseThrow(() -> new SourceUnavailableException(folder + " does not exist"));
@@ -45,8 +47,18 @@ record Tree(Path root, Path base) {
     private Path resolve(Path path, Supplier<String> name) {
         return real(path)
                 .filter(real -> real.startsWith(root))
-                .orElseThrow(() -> new SourceUnavailableException(
-                        name.get() + " does not exist" + (root.getParent() == null ? "" : " within the checkout")));
+                .orElseThrow(() -> new SourceUnavailableException(name.get()
+                        + (isSubmodule(path)
+                                ? " is a submodule, which is not fetched; add its repository as a source, and choose a path without it"
+                                : " does not exist" + (root.getParent() == null ? "" : " within the checkout"))));
+    }
+
+    private static boolean isSubmodule(Path path) {
+        try {
+            return Files.readSymbolicLink(path).equals(SUBMODULE);
+        } catch (IOException noLink) {
+            return false;
+        }
     }
 
     String name(Path path) {

@@ -15,21 +15,26 @@ record Values(String version, SortedMap<String, byte[]> byKey) {
 
     static Values read(ClusterReader tenant, boolean secret, String namespace, String name) {
         String title = title(secret, name);
-        JsonNode object;
         try {
-            object = tenant.get(secret ? ApiResource.SECRETS : ApiResource.CONFIG_MAPS, namespace, name)
-                    .orElseThrow(() -> new SourceUnavailableException(
-                            title + " does not exist in namespace " + namespace + "; create it"));
+            return of(
+                    secret,
+                    tenant.get(secret ? ApiResource.SECRETS : ApiResource.CONFIG_MAPS, namespace, name)
+                            .orElseThrow(() -> new SourceUnavailableException(
+                                    title + " does not exist in namespace " + namespace + "; create it")));
         } catch (ApiException e) {
             throw new SourceUnavailableException("cannot read " + title + ": " + e.getMessage());
         }
+    }
+
+    static Values of(boolean secret, JsonNode object) {
         SortedMap<String, byte[]> values = new TreeMap<>();
         if (!secret) {
             object.path("data")
                     .forEachEntry((key, text) -> values.put(key, text.asText().getBytes(UTF_8)));
         }
         object.path(secret ? "data" : "binaryData")
-                .forEachEntry((key, text) -> values.put(key, Base64.getDecoder().decode(text.asText(""))));
+                .forEachEntry(
+                        (key, text) -> values.put(key, Base64.getMimeDecoder().decode(text.asText(""))));
         return new Values(
                 object.at("/metadata/uid").asText() + "/"
                         + object.at("/metadata/resourceVersion").asText(),

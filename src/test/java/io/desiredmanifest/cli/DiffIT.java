@@ -160,4 +160,27 @@ class DiffIT {
 
         assertThat(error(diff(file("app", spec)))).contains("would send Secret git", "--checkout");
     }
+
+    @Test
+    void aModeOrSuspensionThatTheFileLeavesAloneDecidesWhatApplyingItDoes() {
+        apply(file("app", Specs.manual(configMap("a", "k", "1"))), true);
+        app.set("mode: Auto").synced();
+        ObjectNode changed = file("app", Specs.manual(configMap("a", "k", "2")));
+
+        assertThat(diff(changed).out()).contains("The mode is Auto: applying the file applies the plan.");
+        app.set("suspend: true");
+        assertThat(diff(changed).out()).contains("Nothing is applied while spec.suspend is set.");
+    }
+
+    @Test
+    void aMoveOutOfAnAutoSetWarnsThatTheNewSetMustComeFirst() {
+        apply(file("app", Specs.auto(configMap("stays"), configMap("moves"))), true);
+        app.synced();
+
+        String out = diff(file("app", Specs.auto(configMap("stays"))) + "\n"
+                        + file("heir", Specs.auto(configMap("moves"))))
+                .out();
+
+        assertThat(out).contains("Auto deletes ConfigMap " + tenant.namespace() + "/moves unless");
+    }
 }

@@ -91,4 +91,23 @@ class KubeconfigTest {
                 .hasMessageContaining(cause)
                 .hasMessageNotContaining("s3cret");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            proxy.test             | ''                      | http://proxy.test:80
+            https://u:p@proxy.test | other.test,,under_score | https://u:p@proxy.test:443
+            http://proxy.test:3128 | corp.test:8443          | http://proxy.test:3128
+            proxy.test:3128        | orp.test                | http://proxy.test:3128
+            proxy.test             | *                       |
+            proxy.test             | a.test, *.corp.test     |
+            proxy.test             | corp.test:6443          |
+            """)
+    void theProxyVariablesMeanWhatTheyMeanToKubectl(String proxy, String exceptions, String expected) {
+        Path file = Io.write(folder.resolve("b"), Io.read(file("a", 6443, "{}")).replace("127.0.0.1", "api.corp.test"));
+
+        Config config = Kubeconfig.load(file, Map.of("HTTPS_PROXY", proxy, "no_proxy", exceptions))
+                .config(null);
+
+        assertThat(config.getHttpsProxy()).isEqualTo(expected);
+    }
 }

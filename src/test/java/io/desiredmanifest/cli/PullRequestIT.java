@@ -88,6 +88,8 @@ class PullRequestIT {
         commit(first.replace("currency", "'not a key'"));
         assertThat(step("Preview", previewer).exit()).isNotZero();
         assertThat(Io.read(runnerTemp.resolve("comment.md"))).contains("The preview failed", "not a key");
+        commit(first + "  timeout: 1d\n");
+        assertThat(step("Preview", previewer).err()).contains("spec.timeout");
     }
 
     @Test

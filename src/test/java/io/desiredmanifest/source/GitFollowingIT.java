@@ -124,6 +124,20 @@ class GitFollowingIT extends SourceFixture {
     }
 
     @Test
+    void aFolderThatBecameASubmoduleOrABrokenLinkIsNotReadAsEmpty() throws IOException {
+        String commit = repo.write("plain/a.yaml", configMap("a"))
+                .write("prod/a.yaml", configMap("a"))
+                .link("staging/shared", "../renamed")
+                .commit();
+        repo.git("update-index", "--add", "--cacheinfo", "160000," + commit + ",prod/monitoring");
+        repo.git("commit", "-q", "-m", "Add a submodule");
+
+        assertUnavailable(() -> follow("main", "prod").current(false), "prod/monitoring is a submodule");
+        assertUnavailable(() -> follow("main", "staging").current(false), "staging/shared does not exist");
+        assertThat(names(follow("main", "plain"))).containsExactly("a");
+    }
+
+    @Test
     void noPathOrLinkLeadsOutOfTheCheckout() throws IOException {
         Path outside = new Repo(temp.resolve("outside"))
                 .write("a.yaml", configMap("outside"))

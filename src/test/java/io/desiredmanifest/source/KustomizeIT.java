@@ -233,7 +233,8 @@ class KustomizeIT extends SourceFixture {
 
     private Documents build(String path) {
         var entries = List.of(git(server.url("app"), null, path, "1h"));
-        try (Follower follower = sources.follow("team", entries, null, _ -> Optional.of(repo.folder()))) {
+        try (Follower follower =
+                sources.follow("team", entries, null, _ -> Optional.of(repo.folder()), _ -> Optional.empty())) {
             return read(follower.current(false));
         }
     }

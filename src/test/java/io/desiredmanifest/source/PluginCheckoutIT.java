@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.desiredmanifest.api.Preview;
 import io.desiredmanifest.cli.Plugin;
+import io.desiredmanifest.testing.Command;
 import io.desiredmanifest.testing.Desired;
 import io.desiredmanifest.testing.Samples;
 import io.desiredmanifest.testing.Shared;
 import io.desiredmanifest.testing.Tenant;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -43,5 +45,20 @@ class PluginCheckoutIT {
             repo.commit();
             assertThat(app.refresh().planId()).isEqualTo(local.planId());
         }
+    }
+
+    @Test
+    void oneCheckoutStandsForOneRef(@TempDir Path folder) throws IOException {
+        Repo.init(folder).write("a.yaml", Repo.configMap("a"));
+        String source = "sources: [{git: {url: 'https://127.0.0.1/shop', ref: %s}}]";
+        ObjectNode prod = Plugin.file("prod", Samples.yaml(source.formatted("v1")));
+        ObjectNode staging = Plugin.file("staging", Samples.yaml(source.formatted("main")));
+        Function<Object, Command.Result> diff = input -> Plugin.of(tenant)
+                .command("diff", "-f", "-", "--checkout", folder.toString())
+                .stdin(input)
+                .run();
+
+        assertThat(diff.apply(prod).out()).contains("The checkout is taken to be the ref v1.");
+        assertThat(diff.apply(prod + "\n" + staging).err()).contains("cannot stand for main and v1");
     }
 }

@@ -24,19 +24,21 @@ public final class Bench {
         for (String part : List.of(arguments).subList(1, arguments.length)) {
             switch (part) {
                 case "set" -> {
-                    targets(results, rounds, 1_000);
+                    try (var rig = new Rig(results, rounds)) {
+                        new Targets(rig).run(1_000);
+                    }
                     Io.write(
                             Io.PROJECT.resolve("target/performance.svg"),
                             Chart.of(
                                     results,
                                     Stream.of(PREVIEW, APPLY, CHANGE)
-                                            .map(work -> OneSet.label(work, 1_000))
+                                            .map(work -> Targets.label(work, 1_000))
                                             .toList()));
                 }
                 case "fleet" -> Fleet.run(results, 1_000);
                 case "others" -> {
-                    try (var set = new OneSet(results, rounds)) {
-                        set.others();
+                    try (var rig = new Rig(results, rounds)) {
+                        new Shapes(rig).run();
                     }
                 }
                 case "set10" -> tenfoldSet(results, rounds);
@@ -49,16 +51,10 @@ public final class Bench {
         System.out.print("\n" + results.table());
     }
 
-    private static void targets(Results results, int rounds, int count) {
-        try (var set = new OneSet(results, rounds)) {
-            set.targets(count);
-        }
-    }
-
     private static void tenfoldSet(Results results, int rounds) {
         for (int count : List.of(500, 5_000)) {
-            try (var set = new OneSet(results, rounds)) {
-                set.alone(count);
+            try (var rig = new Rig(results, rounds)) {
+                new Targets(rig).alone(count);
             }
         }
     }

@@ -21,9 +21,12 @@ final class Fleet {
 
     static void run(Results results, int count) {
         String work = String.format(Locale.ROOT, "%,d DesiredManifests, until synced", count);
+        // No Deployment becomes healthy here, and their timeouts would be work that the floor does not have.
         List<ObjectNode> manifests = IntStream.range(0, count)
                 .mapToObj(i -> Resources.manifest(
-                        "app-" + i, Specs.auto(Sets.mixed("app-" + i + "-", 4).toArray(ObjectNode[]::new))))
+                        "app-" + i,
+                        Specs.auto(Sets.mixed("app-" + i + "-", 4).toArray(ObjectNode[]::new))
+                                .put("timeout", "2h")))
                 .toList();
         try (Cluster cluster = Cluster.start(Bench.QUIET)) {
             cluster.install();

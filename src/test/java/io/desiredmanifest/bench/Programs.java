@@ -35,42 +35,33 @@ final class Programs {
 
             @Override
             public Optional<Work> preview(Tenant tenant, List<ObjectNode> objects) {
-                return Optional.of(program(
-                        1,
-                        "kubectl",
-                        "diff",
-                        "--server-side",
-                        "--force-conflicts",
-                        "-n",
-                        tenant.namespace(),
-                        "-f",
-                        file(objects)));
+                return Optional.of(kubectl(1, tenant, objects, "diff --server-side --force-conflicts"));
             }
 
             @Override
             public Optional<Work> apply(Tenant tenant, List<ObjectNode> objects) {
                 return both(
                         preview(tenant, objects).orElseThrow(),
-                        program(
-                                0,
-                                "kubectl",
-                                "apply",
-                                "--server-side",
-                                "--force-conflicts",
-                                "-n",
-                                tenant.namespace(),
-                                "-f",
-                                file(objects)));
+                        kubectl(0, tenant, objects, "apply --server-side --force-conflicts"));
             }
 
             @Override
             public Optional<Work> prune(Tenant tenant, List<ObjectNode> objects) {
-                String file = file(objects.subList(1, objects.size()));
+                List<ObjectNode> leaving = objects.subList(1, objects.size());
                 return both(
-                        program(0, "kubectl", "delete", "--dry-run=server", "-n", tenant.namespace(), "-f", file),
-                        program(0, "kubectl", "delete", "--wait=false", "-n", tenant.namespace(), "-f", file));
+                        kubectl(0, tenant, leaving, "delete --dry-run=server"),
+                        kubectl(0, tenant, leaving, "delete --wait=false"));
             }
         };
+    }
+
+    private Tool.Work kubectl(int highestExit, Tenant tenant, List<ObjectNode> objects, String command) {
+        return program(
+                highestExit,
+                Stream.concat(
+                                Pattern.compile(" ").splitAsStream("kubectl " + command),
+                                Stream.of("-n", tenant.namespace(), "-f", file(objects)))
+                        .toArray(String[]::new));
     }
 
     Tool helm() {
@@ -78,11 +69,6 @@ final class Programs {
             @Override
             public String name() {
                 return "Helm";
-            }
-
-            @Override
-            public Optional<Work> preview(Tenant tenant, List<ObjectNode> objects) {
-                return Optional.empty();
             }
 
             @Override
@@ -116,11 +102,6 @@ final class Programs {
             @Override
             public Optional<Work> preview(Tenant tenant, List<ObjectNode> objects) {
                 return Optional.of(plugin(1, "diff", "-n", tenant.namespace(), "-f", file(objects)));
-            }
-
-            @Override
-            public Optional<Work> apply(Tenant tenant, List<ObjectNode> objects) {
-                return Optional.empty();
             }
         };
     }

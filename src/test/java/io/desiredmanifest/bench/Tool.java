@@ -15,10 +15,14 @@ interface Tool {
     String name();
 
     /** Empty if the tool has no preview. */
-    Optional<Work> preview(Tenant tenant, List<ObjectNode> objects);
+    default Optional<Work> preview(Tenant tenant, List<ObjectNode> objects) {
+        return Optional.empty();
+    }
 
     /** Previews if it can, and applies. Empty if the tool does not apply. */
-    Optional<Work> apply(Tenant tenant, List<ObjectNode> objects);
+    default Optional<Work> apply(Tenant tenant, List<ObjectNode> objects) {
+        return Optional.empty();
+    }
 
     /** Deletes all of a set that it applied, bar the first object. */
     default Optional<Work> prune(Tenant tenant, List<ObjectNode> objects) {

@@ -62,9 +62,21 @@ public final class Api {
 
     /** The body is text, a JSON tree or null. */
     public Response request(String method, String path, Object body, String contentType) {
+        return request(method, path, body, contentType, "*/*");
+    }
+
+    /** A write that is answered with the object's metadata alone, which is returned. */
+    public ObjectNode metadata(String method, String path, Object body, String contentType) {
+        return request(method, path, body, contentType, JSON + ";g=meta.k8s.io;v=v1;as=PartialObjectMetadata")
+                .orFail()
+                .withObjectProperty("metadata");
+    }
+
+    private Response request(String method, String path, Object body, String contentType, String accept) {
         HttpRequest request = HttpRequest.newBuilder(URI.create(server + path))
                 .header("Authorization", "Bearer " + token)
                 .header("Content-Type", contentType)
+                .header("Accept", accept)
                 .header("User-Agent", "test")
                 .timeout(Wait.PATIENCE)
                 .method(method, HttpRequest.BodyPublishers.ofString(body == null ? "" : body.toString()))

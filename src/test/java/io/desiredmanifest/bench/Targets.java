@@ -1,0 +1,118 @@
+package io.desiredmanifest.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.desiredmanifest.manifest.Json;
+import io.desiredmanifest.testing.Api;
+import io.desiredmanifest.testing.Io;
+import io.desiredmanifest.testing.Specs;
+import io.desiredmanifest.testing.Tenant;
+import io.desiredmanifest.testing.Wait;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+
+/** The works on one set that have a target. */
+record Targets(Rig rig) {
+    static String label(String work, int count) {
+        return String.format(Locale.ROOT, "%s, %,d objects", work, count);
+    }
+
+    void run(int count) {
+        List<ObjectNode> set = Sets.mixed("app", count);
+        Tool floor = new Floor();
+        floor.preview(rig.cluster.tenant(), set).orElseThrow().run(); // The server's own first time.
+        rig.results.time(
+                rig.cluster,
+                label(Bench.PREVIEW, count),
+                "operator, just started",
+                rig.manual.preview(rig.cluster.tenant(), set).orElseThrow());
+        rig.each(
+                label(Bench.PREVIEW, count),
+                List.of(rig.kubectl, floor, rig.throughResource, rig.manual, rig.programs.plugin()),
+                (tool, tenant) -> tool.preview(tenant, set));
+        Map<String, Tenant> applied = new HashMap<>();
+        Tool approved = new Resources(
+                "operator, with approval",
+                rig.operator,
+                (_, objects) -> Specs.manual(objects.toArray(ObjectNode[]::new)).put("mode", "Manual"));
+        rig.each(
+                label(Bench.APPLY, count),
+                List.of(rig.kubectl, rig.programs.helm(), floor, rig.auto, approved),
+                (tool, tenant) -> {
+                    applied.put(tool.name(), tenant);
+                    return tool.apply(tenant, set);
+                });
+
+        String change = label(Bench.CHANGE, count);
+        String drift = label("One object drifted, until healed", count);
+        rig.results.compare(drift, change);
+        Tenant ours = applied.get(rig.auto.name());
+        for (int round = 0; round < rig.rounds; round++) {
+            String value = "round-" + round;
+            for (Tool tool : List.of(rig.kubectl, rig.programs.helm())) {
+                rig.results.time(
+                        rig.cluster,
+                        change,
+                        tool.name(),
+                        tool.apply(applied.get(tool.name()), Sets.changed(set, value))
+                                .orElseThrow());
+            }
+            Callable<JsonNode> submit = rig.auto.submit(ours, Sets.changed(set, value), null);
+            rig.results.time(
+                    rig.cluster,
+                    change,
+                    rig.auto.name(),
+                    untilLive(ours, set.getFirst(), value, () -> Io.unchecked(submit)));
+            rig.results.time(
+                    rig.cluster,
+                    drift,
+                    rig.auto.name(),
+                    untilLive(ours, set.getFirst(), value, () -> ours.edit(set.getFirst(), "data: {level: drift}")));
+        }
+        rig.results.time(rig.cluster, "At rest for 10 s", rig.auto.name(), () -> {
+            Wait.sleep(Duration.ofSeconds(10));
+            return rig.operator.peakRssMib();
+        });
+    }
+
+    /** Beside the floor alone, for sizes at which the others take minutes. */
+    void alone(int count) {
+        List<ObjectNode> set = Sets.mixed("app", count);
+        rig.each(
+                label(Bench.PREVIEW, count),
+                List.of(new Floor(), rig.manual),
+                (tool, tenant) -> tool.preview(tenant, set));
+        rig.each(label(Bench.APPLY, count), List.of(new Floor(), rig.auto), (tool, tenant) -> tool.apply(tenant, set));
+    }
+
+    private Tool.Work untilLive(Tenant tenant, ObjectNode configMap, String value, Runnable cause) {
+        JsonNode live = tenant.live(configMap).path("metadata");
+        Stream<String> events = rig.cluster
+                .api()
+                .lines(
+                        "/api/v1/namespaces/" + tenant.namespace()
+                                + "/configmaps?watch=true&fieldSelector=metadata.name="
+                                + live.path("name").asText() + "&timeoutSeconds=120&resourceVersion="
+                                + rig.cluster
+                                        .api()
+                                        .get("/api/v1/namespaces/" + tenant.namespace() + "/configmaps?limit=1")
+                                        .at("/metadata/resourceVersion")
+                                        .asText(),
+                        Api.JSON);
+        return () -> {
+            try (events) {
+                cause.run();
+                if (events.noneMatch(event ->
+                        Json.parse(event).at("/object/data/level").asText().equals(value))) {
+                    throw new AssertionError("The change did not arrive");
+                }
+            }
+            return rig.operator.peakRssMib();
+        };
+    }
+}

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.desiredmanifest.testing.Command;
@@ -150,6 +151,10 @@ class SameAsKubectlIT {
 
     private void assertSame(byte[] text) throws IOException {
         Command.Result result = kubectl(text);
+        assumeFalse(
+                String.valueOf(System.getenv("KUBERNETES_VERSION")).startsWith("1.30.")
+                        && result.err().contains("json: offset"),
+                "kubectl 1.30 reads no YAML that starts with a brace");
         assertThat(result.exit()).as(result.err()).isZero();
         List<ObjectNode> theirs = Json.MAPPER
                 .readerFor(ObjectNode.class)

@@ -44,7 +44,9 @@ final class Proxies {
 
     private static boolean covers(String entry, String host, int port) {
         String name = entry.replaceAll("^\\*(?=\\.)|:" + port + "$", "");
-        return name.equals("*") || name.equals(host) || host.endsWith(name.startsWith(".") ? name : "." + name);
+        return name.equals("*")
+                || name.equals(host)
+                || (!name.isEmpty() && host.endsWith(name.startsWith(".") ? name : "." + name));
     }
 
     private static int port(URI url) {

@@ -50,7 +50,8 @@ final class SourceOptions {
                         git -> repository(git.url()),
                         LinkedHashMap::new,
                         Collectors.mapping(
-                                git -> requireNonNullElse(git.ref(), "the default branch"),
+                                git -> requireNonNullElse(git.ref(), "the default branch")
+                                        .replaceFirst("^refs/heads/", ""),
                                 Collectors.toCollection(TreeSet::new))));
         List<String> repositories = List.copyOf(refs.keySet());
         Map<String, Path> folders = new HashMap<>();
@@ -71,7 +72,7 @@ final class SourceOptions {
             if (named.size() > 1) {
                 throw new CommandException(
                         "--checkout: one working tree cannot stand for " + String.join(" and ", named) + " of " + url
-                                + "; preview the DesiredManifests of one ref at a time");
+                                + "; preview one ref at a time, spell the same ref alike, or leave --checkout out");
             }
             folders.put(url, folder);
         }

@@ -3,6 +3,7 @@ package io.desiredmanifest.cluster;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.StandardHttpClientBuilder;
+import io.fabric8.kubernetes.client.http.TlsVersion;
 import io.fabric8.kubernetes.client.internal.CertUtils;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import java.io.IOException;
@@ -18,9 +19,16 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 
 /** fabric8's clients on the JDK's, with the TLS that suits an API server. */
 public class HttpClients extends JdkHttpClientFactory {
+    private final TlsVersion @Nullable [] versions;
+
+    public HttpClients(Config config) {
+        this.versions = config.getTlsVersions();
+    }
+
     /** A config's own certificate authority is the only one, as for kubectl. fabric8 would add the public ones. */
     @Override
     public io.fabric8.kubernetes.client.http.HttpClient.Builder newBuilder(Config config) {
@@ -57,6 +65,10 @@ public class HttpClients extends JdkHttpClientFactory {
             parameters.setCipherSuites(Stream.of(parameters.getCipherSuites())
                     .sorted(Comparator.comparing(suite -> !suite.contains("CHACHA20")))
                     .toArray(String[]::new));
+            if (versions != null && versions.length > 0) {
+                parameters.setProtocols(
+                        Stream.of(versions).map(TlsVersion::javaName).toArray(String[]::new));
+            }
             builder.sslParameters(parameters);
         } catch (GeneralSecurityException e) {
             throw KubernetesClientException.launderThrowable(e);

@@ -23,7 +23,7 @@ final class Lanes implements AutoCloseable {
     /** One stream of a connection, until it is closed. */
     final class Lane implements AutoCloseable {
         // fabric8 would retry each HTTP 500, which is how the server answers a misspelt field.
-        private final HttpClient http = new InlineFactory()
+        private final HttpClient http = new InlineFactory(config)
                 .newBuilder(config)
                 .tag(new RequestConfigBuilder(config.getRequestConfig())
                         .withRequestRetryBackoffLimit(0)
@@ -78,6 +78,10 @@ final class Lanes implements AutoCloseable {
 
     /** Handles responses on the selector's thread. They only wake a virtual thread, and a hand-off costs more. */
     private static final class InlineFactory extends HttpClients {
+        InlineFactory(Config config) {
+            super(config);
+        }
+
         @Override
         protected java.net.http.HttpClient.Builder createNewHttpClientBuilder() {
             return java.net.http.HttpClient.newBuilder().executor(Runnable::run);

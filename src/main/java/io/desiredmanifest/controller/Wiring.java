@@ -56,7 +56,7 @@ final class Wiring {
         return new KubernetesClientBuilder()
                 .withConfig(config)
                 .withKubernetesSerialization(serialization)
-                .withHttpClientFactory(new HttpClients())
+                .withHttpClientFactory(new HttpClients(config))
                 .build();
     }
 

@@ -8,19 +8,21 @@ import io.desiredmanifest.manifest.GroupKind;
 import io.desiredmanifest.manifest.ObjectKey;
 import io.desiredmanifest.plan.FieldPath;
 import io.desiredmanifest.plan.ManagedFields;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
-/** Tells whether a HorizontalPodAutoscaler outside the set targets a workload. */
+/** The live HorizontalPodAutoscalers, by the workloads that they target. */
 final class Autoscalers {
+    private record Autoscaler(ObjectKey key, int replicas) {}
+
     private final ClusterReader reader;
     private final Predicate<ObjectKey> decidedBySet;
-    private final Map<String, Optional<Set<ObjectKey>>> byNamespace = new ConcurrentHashMap<>();
+    private final Map<String, Optional<Map<ObjectKey, List<Autoscaler>>>> byNamespace = new ConcurrentHashMap<>();
 
     /** {@code decidedBySet} names the autoscalers whose live state does not count, because the plan sets or ends it. */
     Autoscalers(ClusterReader reader, Predicate<ObjectKey> decidedBySet) {
@@ -33,22 +35,36 @@ final class Autoscalers {
         return GroupKind.of(reference).key(namespace, reference.path("name").asText());
     }
 
-    /** An account that may not list autoscalers still sees whether one set the replicas last. */
+    /** Whether one outside the set targets a workload. An account that may not list them sees if one scaled it last. */
     boolean target(ObjectKey key, ManagedFields managed) {
-        return byNamespace
-                .computeIfAbsent(key.namespace(), this::list)
-                .map(targets -> targets.contains(key))
+        return of(key).map(all -> all.stream().anyMatch(autoscaler -> !decidedBySet.test(autoscaler.key())))
                 .orElseGet(() -> managed.othersAt(List.of(FieldPath.of("spec", "replicas")))
                         .contains("kube-controller-manager"));
     }
 
-    private Optional<Set<ObjectKey>> list(String namespace) {
-        Set<ObjectKey> targets = new HashSet<>();
+    /** The count that its autoscaler last saw or asked for, or 0. {@code inSet} says that one of the set targets it. */
+    int lastCount(ObjectKey key, boolean inSet) {
+        return of(key).orElse(List.of()).stream()
+                .filter(autoscaler -> inSet || !decidedBySet.test(autoscaler.key()))
+                .mapToInt(Autoscaler::replicas)
+                .max()
+                .orElse(0);
+    }
+
+    private Optional<List<Autoscaler>> of(ObjectKey key) {
+        return byNamespace.computeIfAbsent(key.namespace(), this::list).map(all -> all.getOrDefault(key, List.of()));
+    }
+
+    private Optional<Map<ObjectKey, List<Autoscaler>>> list(String namespace) {
+        Map<ObjectKey, List<Autoscaler>> targets = new HashMap<>();
         try {
             reader.list(ApiResource.AUTOSCALERS, namespace, autoscaler -> {
-                if (!decidedBySet.test(ObjectKey.of(autoscaler))) {
-                    targets.add(targetOf(autoscaler, namespace));
-                }
+                JsonNode status = autoscaler.path("status");
+                int replicas = Math.max(
+                        status.path("currentReplicas").asInt(),
+                        status.path("desiredReplicas").asInt());
+                targets.computeIfAbsent(targetOf(autoscaler, namespace), _ -> new ArrayList<>())
+                        .add(new Autoscaler(ObjectKey.of(autoscaler), replicas));
                 return true;
             });
             return Optional.of(targets);

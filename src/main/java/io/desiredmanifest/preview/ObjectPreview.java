@@ -87,6 +87,7 @@ final class ObjectPreview {
                 && request.path("spec").hasNonNull("ttlSecondsAfterFinished")) {
             return new Finding.InSync(); // It ran, and its time to live is over.
         }
+        Replicas.resume(scope, target, request);
         return deferring.run(
                 () -> {
                     DryRuns.Passed passed =

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.desiredmanifest.cluster.Interests;
 import io.desiredmanifest.manifest.Kinds;
+import io.desiredmanifest.manifest.ObjectKey;
 import io.desiredmanifest.manifest.Pointer;
 import io.desiredmanifest.plan.FieldPath;
 import io.desiredmanifest.plan.ManagedFields;
@@ -44,6 +45,18 @@ final class Replicas {
         if (scalable() && (target.ignored().contains(FIELD) || autoscaled())) {
             replacement.request().withObjectProperty("spec").set("replicas", count);
             replacement.result().withObjectProperty("spec").set("replicas", count);
+        }
+    }
+
+    /** The same for the creation that ends an interrupted replacement, when only the autoscaler still knows the count. */
+    static void resume(Scope scope, Target target, ObjectNode request) {
+        ObjectKey key = target.key();
+        if (Kinds.has(key, Kinds.Trait.KEEPS_PODS)
+                && scope.subject().inventory().keys().contains(key)) {
+            int count = scope.autoscalers().lastCount(key, target.ignored().contains(FIELD));
+            if (count > 0) {
+                request.withObjectProperty("spec").put("replicas", count);
+            }
         }
     }
 

@@ -98,8 +98,11 @@ final class ManifestFiles implements AutoCloseable {
                     .toList();
         }
         for (Path child : children) {
-            // A link that leads nowhere may have been a folder of manifests, whose objects would now be pruned.
-            if (Files.isDirectory(child) || (recursive && !Files.exists(child))) {
+            if (recursive && Files.isSymbolicLink(child)) {
+                // One that leads nowhere may have been a folder of manifests, whose objects would now be pruned.
+                tree.resolve(child);
+            }
+            if (Files.isDirectory(child)) {
                 if (recursive) {
                     addFolder(tree.resolve(child), true);
                 }

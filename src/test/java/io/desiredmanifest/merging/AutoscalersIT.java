@@ -73,6 +73,19 @@ class AutoscalersIT {
         assertThat(replicas()).isEqualTo(7);
     }
 
+    @Test
+    void aStatefulSetWhoseReplacementWasInterruptedComesBackAtItsAutoscalersCount() {
+        ObjectNode db = with(deployment("web", 1), "{kind: StatefulSet, spec: {serviceName: web}}");
+        ObjectNode autoscaler = with(AUTOSCALER, "spec: {scaleTargetRef: {kind: StatefulSet}}");
+        loop.converge(db, autoscaler);
+        tenant.setStatus(autoscaler, "{currentReplicas: 7, desiredReplicas: 7}");
+        tenant.delete(db);
+
+        loop.converge(with(db, "spec: {serviceName: other}"), autoscaler);
+
+        assertThat(tenant.live(db).at("/spec/replicas").asInt()).isEqualTo(7);
+    }
+
     private static ObjectNode unscaled() {
         ObjectNode web = deployment("web", 0);
         web.withObject("/spec").remove("replicas");

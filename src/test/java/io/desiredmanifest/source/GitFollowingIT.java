@@ -144,9 +144,11 @@ class GitFollowingIT extends SourceFixture {
                 .folder();
         repo.link("file/a.yaml", outside.resolve("a.yaml"))
                 .link("folder/out", outside)
+                .link("other/probe", outside.resolve("a.yaml"))
                 .commit();
 
-        for (String path : List.of("file", "folder", "folder/out", "folder/out/a.yaml", "..", "../../../outside")) {
+        for (String path :
+                List.of("file", "other", "folder", "folder/out", "folder/out/a.yaml", "..", "../../../outside")) {
             assertUnavailable(() -> follow("main", path).current(false), "does not exist within the checkout");
         }
     }

@@ -26,10 +26,12 @@ record Targets(Rig rig) {
         List<ObjectNode> set = Sets.mixed("app", count);
         Tool floor = new Floor();
         floor.preview(rig.cluster.tenant(), set).orElseThrow().run(); // The server's own first time.
+        String cold = label(Bench.PREVIEW + " after the operator's start", count);
+        rig.results.compare(cold, label(Bench.PREVIEW, count));
         rig.results.time(
                 rig.cluster,
-                label(Bench.PREVIEW, count),
-                "operator, just started",
+                cold,
+                rig.manual.name(),
                 rig.manual.preview(rig.cluster.tenant(), set).orElseThrow());
         rig.each(
                 label(Bench.PREVIEW, count),

@@ -177,7 +177,7 @@ final class Convergence {
                         applying.approved(),
                         () -> services.peers().haveClaimed(tracked.id))) {
             if (!ledger.equals(Ledger.of(reporter.status()))) {
-                reporter.record(verdict(findings, applying));
+                record(findings, applying);
             }
             throw new PostponedException();
         }
@@ -201,8 +201,12 @@ final class Convergence {
         tracked.setback = null;
         boolean replaces = plan.changes().stream().anyMatch(change -> change.action() == Action.Replace);
         if (!listed || applying.approved() || replaces) {
-            reporter.record(verdict(findings, applying));
+            record(findings, applying);
         }
+    }
+
+    private void record(Findings findings, Sync.Applying applying) {
+        reporter.record(verdict(findings, applying, room.forRecord()));
     }
 
     private Applied.@Nullable Stop apply(Subject subject, Sync.Applying applying) {
@@ -241,12 +245,12 @@ final class Convergence {
                 && fault.get() != Fault.INVALID
                 && findings.faults().stream().anyMatch(Fault::worthRetrying);
         return new Result(
-                verdict(findings, sync),
+                verdict(findings, sync, room.forPreview()),
                 findings.watched(),
                 passing || (retry && fault.filter(Fault.INVALID::equals).isEmpty()));
     }
 
-    private Verdict verdict(Findings findings, Sync sync) {
+    private Verdict verdict(Findings findings, Sync sync, int previewBytes) {
         Run run = ledger.run();
         Plan found = findings.plan();
         // While an apply goes on, what is left of it keeps the id that was approved.
@@ -254,7 +258,7 @@ final class Convergence {
                 ? found
                 : new Plan(run.revision().planId(), found.set(), found.changes(), found.unchanged());
         return new Verdict(
-                Report.of(shown, findings.errors(), findings.warnings(), commit, room.forPreview()),
+                Report.of(shown, findings.errors(), findings.warnings(), commit, previewBytes),
                 findings.fault()
                         .map(fault -> new Verdict.Failure(fault.reason(), findings.errors(), fault.stalls()))
                         .orElse(null),

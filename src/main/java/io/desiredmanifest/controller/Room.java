@@ -16,6 +16,7 @@ import java.util.Set;
 /** How many bytes {@code status.preview} may take, so that the whole resource stays under etcd's limit. */
 final class Room {
     private static final int PREVIEW = 250 << 10;
+    private static final int RECORD = 32 << 10;
     private static final int ETCD = 1536 << 10;
 
     /** For metadata, conditions, history and the list of unhealthy objects. */
@@ -77,5 +78,10 @@ final class Room {
 
     int forPreview() {
         return Math.clamp(left, LEAST, PREVIEW);
+    }
+
+    /** The status that records an apply holds up its first write, and is replaced when the writes end. */
+    int forRecord() {
+        return Math.min(forPreview(), RECORD);
     }
 }

@@ -46,7 +46,7 @@ record Targets(Rig rig) {
                 label(Bench.APPLY, count),
                 List.of(rig.kubectl, rig.programs.helm(), floor, rig.auto, approved),
                 (tool, tenant) -> {
-                    applied.put(tool.name(), tenant);
+                    Optional.ofNullable(applied.put(tool.name(), tenant)).ifPresent(this::clear);
                     return tool.apply(tenant, set);
                 });
 
@@ -90,6 +90,17 @@ record Targets(Rig rig) {
                 List.of(new Floor(), rig.manual),
                 (tool, tenant) -> tool.preview(tenant, set));
         rig.each(label(Bench.APPLY, count), List.of(new Floor(), rig.auto), (tool, tenant) -> tool.apply(tenant, set));
+    }
+
+    /** The server takes longer for a new Service the more it has, which would slow each round more than the last. */
+    private void clear(Tenant tenant) {
+        rig.cluster.api().delete(Resources.collection(tenant));
+        Wait.sleep(Duration.ofMillis(500));
+        for (ObjectNode kind : Sets.mixed("app", 4)) {
+            String path = tenant.path(kind);
+            rig.cluster.api().delete(path.substring(0, path.lastIndexOf('/')));
+        }
+        Wait.sleep(Duration.ofMillis(500));
     }
 
     private Tool.Work untilLive(Tenant tenant, ObjectNode configMap, String value, Runnable cause) {

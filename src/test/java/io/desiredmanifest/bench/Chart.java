@@ -6,7 +6,7 @@ import java.util.Map;
 
 /** Draws the medians of some works as bars, in SVG. */
 final class Chart {
-    private static final int LEFT = 200;
+    private static final int LEFT = 220;
     private static final int WIDTH = 440;
 
     private Chart() {}

@@ -2,6 +2,7 @@ package io.desiredmanifest.cli;
 
 import io.fabric8.kubernetes.client.Config;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -35,10 +36,19 @@ final class Proxies {
                     .toArray(String[]::new));
         }
         if (!proxy.isEmpty()) {
-            URI url = URI.create(proxy.contains("://") ? proxy : "http://" + proxy);
+            URI url = parse(proxy);
             String whole = url.getScheme() + "://" + url.getRawAuthority() + (url.getPort() < 0 ? ":" + port(url) : "");
             config.setHttpProxy(whole);
             config.setHttpsProxy(whole);
+        }
+    }
+
+    private static URI parse(String proxy) {
+        try {
+            return new URI(proxy.contains("://") ? proxy : "http://" + proxy);
+        } catch (URISyntaxException e) { // Its message would quote the password.
+            throw new CommandException(
+                    "the proxy of the kubeconfig or the environment is no URL; percent-encode its password");
         }
     }
 

@@ -51,7 +51,6 @@ final class Convergence {
     private final Spec spec;
     private final Connection tenant;
     private final Memo memo;
-
     private final @Nullable String commit;
     private final Room roomBefore;
     private final Instant began;
@@ -69,7 +68,6 @@ final class Convergence {
         this.reporter = context.reporter();
         this.manifest = context.manifest();
         this.tenant = context.tenant();
-
         this.spec = manifest.getSpec();
         this.memo = memo;
         this.commit = commit;

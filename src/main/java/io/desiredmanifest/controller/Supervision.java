@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Stops an apply that is no longer wanted or allowed, and takes note of its writes. */
 record Supervision(Reconciliation.Context context, Memo memo) implements Applier.Supervisor {
-
     @Override
     public boolean stillWanted() {
         // The cache may be behind a resource that was read past it, never ahead without a change.

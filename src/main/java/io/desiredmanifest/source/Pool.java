@@ -8,7 +8,6 @@ import java.util.function.Function;
 /** Values that are shared by key, and dropped when their last user lets go. Making one must be quick. */
 final class Pool<K, V> {
     private final Map<K, Lease> leases = new HashMap<>();
-
     private final Consumer<V> drop;
 
     Pool(Consumer<V> drop) {

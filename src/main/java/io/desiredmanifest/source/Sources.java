@@ -130,6 +130,7 @@ public final class Sources implements AutoCloseable {
             credential = Credential.of(
                     name, Values.read(tenant, true, namespace, name).byKey());
         }
+        // Not named earlier, or each start of the plugin would load JGit and check its jar's signature.
         return remotes.take(new GitClient(url, credential, allowed, limits, scratch), Remote::new);
     }
 }

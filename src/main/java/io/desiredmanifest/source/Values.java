@@ -30,7 +30,7 @@ record Values(String version, SortedMap<String, byte[]> byKey) {
         SortedMap<String, byte[]> values = new TreeMap<>();
         if (!secret) {
             object.path("data")
-                    .forEachEntry((key, text) -> values.put(key, text.asText().getBytes(UTF_8)));
+                    .forEachEntry((key, text) -> values.put(key, text.asText("").getBytes(UTF_8)));
         }
         object.path(secret ? "data" : "binaryData")
                 .forEachEntry(

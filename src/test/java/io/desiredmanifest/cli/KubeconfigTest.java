@@ -110,4 +110,14 @@ class KubeconfigTest {
 
         assertThat(config.getHttpsProxy()).isEqualTo(expected);
     }
+
+    @Test
+    void aProxyThatIsNoUrlIsNamedAndNotQuoted() {
+        Path file = Io.write(folder.resolve("b"), Io.read(file("a", 6443, "{}")).replace("127.0.0.1", "api.corp.test"));
+        Kubeconfig kubeconfig = Kubeconfig.load(file, Map.of("HTTPS_PROXY", "http://u:s3cret ^@proxy.test"));
+
+        assertThatThrownBy(() -> kubeconfig.config(null))
+                .hasMessageContaining("proxy")
+                .hasMessageNotContaining("s3cret");
+    }
 }

@@ -2,6 +2,7 @@ package io.desiredmanifest.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.desiredmanifest.cluster.Authorities;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,13 +11,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.util.Optional;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import org.eclipse.jgit.transport.http.HttpConnection;
 import org.eclipse.jgit.transport.http.HttpConnectionFactory;
 import org.eclipse.jgit.transport.http.JDKHttpConnection;
@@ -65,27 +60,16 @@ final class HttpAccess implements HttpConnectionFactory {
         }
         if (authority.isPresent() && target.getScheme().equals("https")) {
             try {
-                connection.configure(null, trusting(authority.get()), null);
+                connection.configure(
+                        null,
+                        Authorities.only(
+                                new ByteArrayInputStream(authority.get().getBytes(UTF_8))),
+                        null);
             } catch (GeneralSecurityException e) {
                 throw refuse("ca.crt holds no PEM certificate");
             }
         }
         return connection;
-    }
-
-    private static TrustManager[] trusting(String pem) throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-        store.load(null, null);
-        for (Certificate certificate : CertificateFactory.getInstance("X.509")
-                .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)))) {
-            store.setCertificateEntry("ca" + store.size(), certificate);
-        }
-        if (store.size() == 0) {
-            throw new CertificateException();
-        }
-        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        factory.init(store);
-        return factory.getTrustManagers();
     }
 
     private RuntimeException refuse(String message) {

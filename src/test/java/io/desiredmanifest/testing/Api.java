@@ -1,6 +1,7 @@
 package io.desiredmanifest.testing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.desiredmanifest.cluster.Authorities;
 import io.desiredmanifest.manifest.Json;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -8,13 +9,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 
 /** Raw JSON requests to the API server. It shares no code with the client that is under test. */
 public final class Api {
@@ -118,18 +115,10 @@ public final class Api {
     }
 
     private static SSLContext trusting(Path authority) throws Exception {
-        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-        store.load(null, null);
         try (var pem = Files.newInputStream(authority)) {
-            for (Certificate certificate :
-                    CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
-                store.setCertificateEntry("ca" + store.size(), certificate);
-            }
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, Authorities.only(pem), null);
+            return context;
         }
-        var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        trust.init(store);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-        return context;
     }
 }
